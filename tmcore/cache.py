@@ -1,0 +1,121 @@
+"""Results kept in memory and on disk under a digest of everything that they depend on."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import numpy as np
+import platformdirs
+
+from tmcore.files import atomic_write
+
+Arrays = dict[str, np.ndarray]
+
+ALGORITHM_VERSION = 1  # raise it when a change alters any stored result
+MAX_BYTES = 2 * 1024**3
+_LINES_PER_HASH_UPDATE = 10_000
+
+_locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
+_locks_guard = threading.Lock()
+
+
+def text_digest(segments: Sequence[str]) -> str:
+    digest = hashlib.sha256(np.fromiter(map(len, segments), np.int64, len(segments)).tobytes())
+    for start in range(0, len(segments), _LINES_PER_HASH_UPDATE):
+        digest.update(
+            "".join(segments[start : start + _LINES_PER_HASH_UPDATE]).encode(errors="surrogatepass")
+        )
+    return digest.hexdigest()
+
+
+def key_of(*parts: object) -> str:
+    """Parts are digests, names, numbers and frozen settings: anything with a complete, stable repr."""
+    return hashlib.sha256(repr((ALGORITHM_VERSION, parts)).encode()).hexdigest()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TMLENS_CACHE") or platformdirs.user_cache_dir("tmlens"))
+
+
+def _results_folder() -> Path:
+    return cache_folder() / "results"
+
+
+def _entries() -> list[tuple[Path, os.stat_result]]:
+    found = []
+    for path in _results_folder().glob("*"):
+        with suppress(FileNotFoundError):  # another process may be pruning
+            found.append((path, path.stat()))
+    return found
+
+
+def cache_size() -> int:
+    return sum(stat.st_size for _, stat in _entries())
+
+
+def prune(max_bytes: int) -> None:
+    """Delete the least recently used entries until the rest fit."""
+    total = 0
+    for path, stat in sorted(_entries(), key=lambda entry: -entry[1].st_mtime):
+        total += stat.st_size
+        if total > max_bytes or not max_bytes:
+            path.unlink(missing_ok=True)
+
+
+def _read(key: str) -> Arrays | None:
+    path = _results_folder() / f"{key}.npz"
+    try:
+        with np.load(path, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        if str(arrays.pop("_checksum")) != _checksum(key, arrays):
+            return None
+        path.touch()
+    except Exception:  # whatever the damage, computing again is right
+        return None
+    return arrays
+
+
+def _write(key: str, arrays: Arrays) -> None:
+    with suppress(OSError):  # a full or read-only disk must not cost the result
+        _results_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with atomic_write(_results_folder() / f"{key}.npz") as file:
+            np.savez(file, allow_pickle=False, _checksum=_checksum(key, arrays), **arrays)
+        prune(MAX_BYTES)
+
+
+def _checksum(key: str, arrays: Arrays) -> str:
+    digest = hashlib.sha256(key.encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name}{array.dtype}{array.shape}".encode())
+        digest.update(np.ascontiguousarray(array))
+    return digest.hexdigest()
+
+
+class Results:
+    """Computes each result once, also when several threads ask for it together."""
+
+    def __init__(self, on_disk: bool = True) -> None:
+        self.on_disk = on_disk
+        self.in_memory: dict[str, Arrays] = {}
+
+    def find(self, key: str) -> Arrays | None:
+        if key not in self.in_memory and self.on_disk and (stored := _read(key)) is not None:
+            self.in_memory[key] = stored
+        return self.in_memory.get(key)
+
+    def put(self, key: str, arrays: Arrays) -> Arrays:
+        self.in_memory[key] = arrays
+        if self.on_disk:
+            _write(key, arrays)
+        return arrays
+
+    def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+        with _locks_guard:
+            lock = _locks.setdefault(key, threading.RLock())
+        with lock:
+            found = self.find(key)
+            return self.put(key, compute()) if found is None else found

@@ -1,0 +1,76 @@
+"""Results go to standard output; progress and warnings to standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from tmcore import progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from rich.console import Console
+
+
+def _console(stderr: bool) -> "Console":
+    from rich.console import Console
+
+    # No markup or emoji: names and sentences are the user's text.
+    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    if not console.is_terminal:
+        console.width = 10_000
+    return console
+
+
+def output() -> "Console":
+    return _console(stderr=False)
+
+
+def errors() -> "Console":
+    return _console(stderr=True)
+
+
+def print_table(frame: "pd.DataFrame", decimals: int = 2) -> None:
+    import pandas as pd
+    from rich import box
+    from rich.table import Table
+
+    def cell(value: object) -> str:
+        if pd.isna(value):
+            return "-"
+        return f"{value:.{decimals}f}" if isinstance(value, float) else str(value)
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name, column in frame.items():
+        numeric = pd.api.types.is_numeric_dtype(column)
+        table.add_column(str(name), justify="right" if numeric else "left", overflow="fold")
+    for row in frame.itertuples(index=False):
+        table.add_row(*map(cell, row))
+    output().print(table)
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Bars on a terminal; in a log, one line as each task starts."""
+    from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    console = errors()
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+    )
+    bars = Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    )
+    tasks: dict[str, TaskID] = {}
+
+    def show(task: str, done: int, total: int) -> None:
+        if task not in tasks:
+            tasks[task] = bars.add_task(task)
+            if not console.is_terminal:
+                console.print(f"{task}...")
+        bars.update(tasks[task], completed=done, total=total, visible=done < total)
+
+    with bars, progress.listening(show):
+        yield

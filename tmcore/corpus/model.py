@@ -1,0 +1,68 @@
+"""Parallel text in memory, whatever files it came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Part:
+    """A run of consecutive pairs that came from one file, or one pair of files."""
+
+    file: str  # a name to show, never an absolute path
+    count: int
+    lines: Sequence[int] | None = None  # the line or row of each pair, where that is not 1, 2, 3...
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that reading changed or left out, for the data checks to report."""
+
+    kind: str
+    file: str
+    count: int
+    lines: Sequence[int] = ()  # the first few
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Pairs:
+    source: list[str]
+    target: list[str]
+    parts: tuple[Part, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def origin(self, index: int) -> tuple[str, int]:
+        """The file and line of the pair at `index`."""
+        for part in self.parts:
+            if index < part.count:
+                return part.file, index + 1 if part.lines is None else part.lines[index]
+            index -= part.count
+        return "", index + 1
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The inputs of a study. Every list beside the splits has one item a test sentence."""
+
+    name: str
+    source_lang: str
+    target_lang: str
+    test: Pairs
+    train: Pairs | None = None
+    dev: Pairs | None = None
+    systems: dict[str, list[str]] = field(default_factory=dict)
+    extra_references: list[list[str | None]] = field(default_factory=list)  # None: this one has none
+    labels: dict[str, list[str]] = field(default_factory=dict)
+    own_scores: dict[str, dict[str, list[float]]] = field(default_factory=dict)  # metric -> system -> scores
+    description: str = ""
+    nfc: bool = True
+    notes: tuple[Note, ...] = ()  # about systems, labels and references; each split carries its own
+
+    @property
+    def splits(self) -> dict[str, Pairs]:
+        """Those of train, dev and test that are present."""
+        named = {"train": self.train, "dev": self.dev, "test": self.test}
+        return {name: pairs for name, pairs in named.items() if pairs is not None}

@@ -1,0 +1,1 @@
+"""Navigation, state and the widgets that pages share."""

@@ -1,0 +1,1 @@
+"""Sufficient statistics, scores and significance tests."""

@@ -1,0 +1,1 @@
+"""Exact best-match search, and covers of a sentence."""
