@@ -1,0 +1,1 @@
+"""Timings beside peer tools. Run `python -m benchmarks --help`."""
