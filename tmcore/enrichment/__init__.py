@@ -1,0 +1,1 @@
+"""Model input enriched with translation-memory matches, after Wang and Lepage (2022)."""

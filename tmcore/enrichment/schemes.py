@@ -1,0 +1,64 @@
+"""The 54 enrichment schemes, numbered as in Table 5 of Wang and Lepage."""
+
+from dataclasses import dataclass
+from itertools import product
+
+from tmcore.errors import InputError
+
+COVERAGES = ("formal", "semantic", "formal and semantic")
+PARTS = ("n-gram", "sentence", "sentence with markers")
+SIDES = ("source", "target", "both")
+ORDERS = (
+    "all source then target",
+    "all target then source",
+    "each source then target",
+    "each target then source",
+)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    number: int
+    coverage: str
+    parts: str
+    side: str
+    order: str  # empty unless both sides are used
+
+    @property
+    def name(self) -> str:
+        """The name of its folder, and of the system trained on it."""
+        return f"scheme-{self.number:02d}"
+
+    @property
+    def covers(self) -> list[str]:
+        """The kinds of cover that it draws on: formal, semantic, or both in that order."""
+        return self.coverage.split(" and ")
+
+
+_AXES = [
+    (coverage, parts, side, order)
+    for coverage, side in product(COVERAGES, SIDES)
+    for parts, order in product(PARTS, ORDERS if side == "both" else ("",))
+]
+SCHEMES: dict[int, Scheme] = {number: Scheme(number, *axes) for number, axes in enumerate(_AXES, start=1)}
+
+
+def scheme_with(coverage: str, parts: str, side: str, order: str) -> Scheme:
+    """The scheme with these values. The order counts only when both sides are used."""
+    return SCHEMES[_AXES.index((coverage, parts, side, order if side == "both" else "")) + 1]
+
+
+def scheme_numbered(number: int | str) -> Scheme:
+    try:
+        return SCHEMES[int(number)]
+    except (KeyError, ValueError):
+        raise InputError(
+            f"Unknown scheme '{number}'. Give 1 to {len(SCHEMES)}, several such as 3,19,36, or all."
+        ) from None
+
+
+def parse_schemes(text: str) -> list[Scheme]:
+    """The schemes that `all`, `3` or `3,19,36` names, each once."""
+    if text.strip().lower() == "all":
+        return list(SCHEMES.values())
+    return list(dict.fromkeys(scheme_numbered(item.strip()) for item in text.split(",")))
