@@ -5,9 +5,11 @@ import sys
 import typer
 
 from tmcore.cli.console import errors
+from tmcore.cli.enrich import enrich
 from tmcore.errors import TMLensError
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+cli.command()(enrich)
 
 
 def main() -> None:

@@ -1,10 +1,12 @@
 """The 54 enrichment schemes, numbered as in Table 5 of Wang and Lepage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
 from tmcore.errors import InputError
 
+COVER_KINDS = ("formal", "semantic")
 COVERAGES = ("formal", "semantic", "formal and semantic")
 PARTS = ("n-gram", "sentence", "sentence with markers")
 SIDES = ("source", "target", "both")
@@ -34,6 +36,10 @@ class Scheme:
         """The kinds of cover that it draws on: formal, semantic, or both in that order."""
         return self.coverage.split(" and ")
 
+    @property
+    def needs_alignment(self) -> bool:
+        return self.side != "source" and self.parts != "sentence"
+
 
 _AXES = [
     (coverage, parts, side, order)
@@ -55,6 +61,10 @@ def scheme_numbered(number: int | str) -> Scheme:
         raise InputError(
             f"Unknown scheme '{number}'. Give 1 to {len(SCHEMES)}, several such as 3,19,36, or all."
         ) from None
+
+
+def covers_needed(schemes: Iterable[Scheme]) -> list[str]:
+    return sorted({kind for scheme in schemes for kind in scheme.covers})
 
 
 def parse_schemes(text: str) -> list[Scheme]:
