@@ -8,8 +8,8 @@ import numpy as np
 from tmcore.cache import Results, key_of, text_digest
 from tmcore.corpus import Corpus, read_lines
 from tmcore.enrichment import alignment, markup
-from tmcore.enrichment.duplicates import duplicate_groups, retrievable_groups
 from tmcore.enrichment.layout import Enriched, Pieces, lay_out, pieces_of, sides_of
+from tmcore.enrichment.leakage import LeakageGuard
 from tmcore.enrichment.schemes import COVER_KINDS, Scheme, covers_needed, scheme_numbered
 from tmcore.enrichment.settings import EnrichmentSettings
 from tmcore.errors import InputError, check_choice
@@ -49,7 +49,7 @@ class Enricher:
         check_choice("split", name, self.corpus.splits)
         if name not in self._splits:
             if name == "train":
-                searchable = Searchable(self.source, self._groups)
+                searchable = Searchable(self.source, self.guard.groups)
             else:
                 searchable = self._outside_memory(self.corpus.splits[name].source)
             self._splits[name] = Queries(self, searchable, self.results, name)
@@ -77,15 +77,15 @@ class Enricher:
         return self._words(self.train.target)
 
     @cached_property
-    def _groups(self) -> np.ndarray:
-        return duplicate_groups(self.train)
+    def guard(self) -> LeakageGuard:
+        return LeakageGuard(self.train)
 
     @cached_property
     def memory(self) -> Searchable:
-        groups = retrievable_groups(self.train, self._groups)
-        if (groups == UNUSABLE).all():
+        whole = (self.source.lengths > 0) & (self.target.lengths > 0)
+        if not whole.any():
             raise InputError(f"No training pair of {self.corpus.name} has both a source and a target.")
-        return Searchable(self.source, groups)
+        return Searchable(self.source, np.where(whole, self.guard.groups, UNUSABLE))
 
     @cached_property
     def memory_key(self) -> str:
@@ -133,16 +133,19 @@ class Queries:
         check_choice("kind of cover", kind, COVER_KINDS)
         settings = self.settings
         if kind == "formal":
-            key = key_of("formal covers", self._key, settings.formal_cover)
+            key = key_of("formal cover", self._key, settings.formal_cover)
         else:
             model = model_identity(settings.embedding_model)
             key = key_of("semantic covers", self._key, model, settings.min_gain)
         return Covers(**self.results.get(key, lambda: self._retrieve(kind)._asdict()))
 
     def _retrieve(self, kind: str) -> Covers:
+        enricher, settings = self.enricher, self.settings
         if kind == "formal":
-            return self.enricher.formal_index.covers(self.searchable, self.settings.formal_cover == "minimum")
-        return self.enricher.semantic_index.covers(self.searchable, self.embed, self.settings.min_gain)
+            covers = enricher.formal_index.covers(self.searchable, settings.formal_cover == "minimum")
+        else:
+            covers = enricher.semantic_index.covers(self.searchable, self.embed, settings.min_gain)
+        return enricher.guard.without_answers(covers) if self.name == "train" else covers
 
     def target_spans(self, covers: Covers) -> np.ndarray:
         return alignment.project(

@@ -89,6 +89,10 @@ class Covers(NamedTuple):
         """The query of each match."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
+    def only(self, kept: np.ndarray) -> "Covers":
+        """The matches for which `kept` is true."""
+        return Covers(offsets_of(kept)[self.offsets], *(column[kept] for column in self[1:]))
+
     def covered_words(self, queries: Words) -> int:
         """How many words of the queries lie in a span."""
         spans = queries.offsets[self.query, None] + self.query_span
