@@ -1,0 +1,176 @@
+"""chrF, chrF++ and BLEU: sacrebleu's tokenisers and signatures over compiled n-gram counts."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import sacrebleu
+
+from tmcore.errors import InputError
+from tmcore.languages import base_language
+from tmcore.metrics import formulas
+from tmcore.metrics.base import Metric, References, reference_count
+from tmcore.metrics.ngrams import clipped_matches, ngram_totals
+from tmcore.metrics.options import MetricOptions
+from tmcore.metrics.symbols import Symbols, characters, words
+from tmcore.parallel import run_jobs
+
+_SEGMENTS_PER_JOB = 4000
+_TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
+
+
+class OverlapMetric(Metric):
+    """Counts n-grams in one or two streams of symbols: characters, words or both."""
+
+    @property
+    @abstractmethod
+    def orders(self) -> tuple[int, ...]:
+        """The highest order of each stream."""
+
+    @abstractmethod
+    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]: ...
+
+    @abstractmethod
+    def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
+        """A row of counts for each segment `hypotheses[pair]` against segments `references[pair, :]`."""
+
+    def statistics(self, outputs: Mapping[str, Sequence[str]], references: References) -> dict[str, np.ndarray]:
+        # Repeating the first reference in place of a missing one changes no count.
+        first = references[0]
+        filled = [[a if b is None else b for a, b in zip(first, extra, strict=True)] for extra in references]
+        columns = [*filled, *outputs.values()]
+        step = max(1, _SEGMENTS_PER_JOB // len(columns))
+        jobs = (([column[i : i + step] for column in columns], len(filled)) for i in range(0, len(first), step))
+        counts = np.concatenate(list(run_jobs(self._count_columns, jobs)), axis=1)
+        return dict(zip(outputs, counts, strict=True))
+
+    def _count_columns(self, columns: list[Sequence[str]], reference_columns: int) -> np.ndarray:
+        streams = self.encode([segment for column in columns for segment in column], {}, learn=True)
+        segments = np.arange(len(columns) * len(columns[0])).reshape(len(columns), -1)
+        hypotheses = segments[reference_columns:]
+        references = np.tile(segments[:reference_columns].T, (len(hypotheses), 1))
+        return self._count(streams, hypotheses.ravel(), references).reshape(*hypotheses.shape, -1)
+
+    def _totals(self, streams: list[Symbols]) -> np.ndarray:
+        return np.hstack([ngram_totals(s.lengths, n) for s, n in zip(streams, self.orders, strict=True)])
+
+    def _matches(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
+        references = np.ascontiguousarray(references)
+        return np.hstack(
+            [clipped_matches(s, n, hypotheses, references) for s, n in zip(streams, self.orders, strict=True)]
+        )
+
+
+@dataclass(frozen=True)
+class ChrF(OverlapMetric):
+    char_order: int = 6
+    word_order: int = 0
+    beta: float = 2
+    lowercase: bool = False
+
+    @property
+    def label(self) -> str:  # type: ignore[override]
+        return "chrF++" if self.word_order else "chrF"
+
+    @property
+    def orders(self) -> tuple[int, ...]:
+        return (self.char_order, self.word_order) if self.word_order else (self.char_order,)
+
+    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
+        if self.lowercase:
+            segments = list(map(str.lower, segments))
+        streams = [characters(segments)]
+        if self.word_order:
+            streams.append(words(segments, sacrebleu.CHRF()._remove_punctuation, vocabulary, learn))
+        return streams
+
+    def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
+        totals = self._totals(streams)
+        rows = []
+        for reference in references.T:
+            matches = self._matches(streams, hypotheses, reference[:, None])
+            rows.append(np.hstack([totals[hypotheses] * (totals[reference] > 0), totals[reference], matches]))
+        best = np.argmax([self.scores(counts) for counts in rows], axis=0)
+        return np.stack(rows)[best, np.arange(len(best))]
+
+    def scores(self, sums: np.ndarray) -> np.ndarray:
+        scores = np.empty(len(sums))
+        formulas.chrf_scores(np.ascontiguousarray(sums, np.float64), float(self.beta), scores)
+        return scores
+
+    def signature(self, references: References) -> str:
+        metric = sacrebleu.CHRF(self.char_order, self.word_order, lowercase=self.lowercase)
+        metric.num_refs = reference_count(references)
+        return f"chrF{self.beta:g}{'+' * self.word_order}|{metric.get_signature()}"
+
+
+@dataclass(frozen=True)
+class Bleu(OverlapMetric):
+    tokenize: str = "13a"
+    max_order: int = 4
+    lowercase: bool = False
+    label = "BLEU"
+
+    @property
+    def orders(self) -> tuple[int, ...]:
+        return (self.max_order,)
+
+    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
+        tokenizer = _sacrebleu(self.tokenize).tokenizer
+        if self.lowercase:
+            segments = list(map(str.lower, segments))
+        if self.tokenize != "13a":
+            return [words([tokenizer(segment.rstrip()) for segment in segments], str.split, vocabulary, learn)]
+
+        # 13a looks past whitespace only to rejoin a word hyphenated at a line break, so it can go run by run.
+        def split(run: str) -> list[str]:
+            if run.isalnum():
+                return [run]
+            if run[:-1].isalnum() and run[-1] in ".,?!:":
+                return [run[:-1], run[-1]]
+            return tokenizer(run).split()
+
+        rejoined = [segment.rstrip().replace("-\n", "") if "\n" in segment else segment for segment in segments]
+        return [words(rejoined, split, vocabulary, learn)]
+
+    def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
+        totals, lengths = self._totals(streams), streams[0].lengths
+        excess = lengths[references] - lengths[hypotheses, None]
+        closest = np.argmin(2 * np.abs(excess) + (excess > 0), axis=1)  # the shorter of two equally close
+        reference = references[np.arange(len(closest)), closest]
+        return np.hstack([totals[hypotheses], totals[reference], self._matches(streams, hypotheses, references)])
+
+    def scores(self, sums: np.ndarray, effective_order: bool = False) -> np.ndarray:
+        scores = np.empty(len(sums))
+        formulas.bleu_scores(np.ascontiguousarray(sums, np.float64), effective_order, scores)
+        return scores
+
+    def sentence_scores(self, statistics: np.ndarray) -> np.ndarray:
+        return self.scores(statistics, effective_order=True)
+
+    def signature(self, references: References) -> str:
+        settings = vars(_sacrebleu(self.tokenize)) | {"lowercase": self.lowercase}
+        signature = sacrebleu.metrics.bleu.BLEUSignature(settings | {"num_refs": reference_count(references)})
+        return f"BLEU{'' if self.max_order == 4 else f'-{self.max_order}'}|{signature}"
+
+
+def overlap_metric(name: str, options: MetricOptions, tokenize: str) -> ChrF | Bleu:
+    if name == "bleu":
+        return Bleu(tokenize, options.bleu_order, options.lowercase)
+    word_order = options.word_order if name == "chrf++" else 0
+    return ChrF(options.char_order, word_order, float(options.beta), options.lowercase)
+
+
+def tokenizer_for(lang: str | None, unspaced: bool) -> str:
+    """sacrebleu's choice for the language. Other unspaced text goes by characters, as 13a finds no words."""
+    return _TOKENIZER_OF_LANGUAGE.get(base_language(lang), "char" if unspaced else "13a")
+
+
+@cache
+def _sacrebleu(tokenize: str) -> sacrebleu.BLEU:
+    try:
+        return sacrebleu.BLEU(tokenize=tokenize)
+    except (RuntimeError, ImportError) as error:
+        raise InputError(f"The {tokenize} tokeniser is not installed. {' '.join(str(error).split())}") from error

@@ -1,0 +1,230 @@
+"""Streams entries past a query index, and lists the pairs that could beat a query's best score so far.
+
+Match counts are exact. The screen is a float32 upper bound on the score, so it may pass a loser, never
+drop a winner. Indexes are cast to unsigned, which spares numba's check for negative ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import float32, njit, uint64
+
+from tmcore.metrics.ngrams import HASH_MULTIPLIER
+from tmcore.retrieval.index import QueryIndex
+
+CHRF, BLEU, EDIT = range(3)
+_ROWS_PER_PASS = 8
+
+# Without reference counting, which would cost an atomic operation per array and call.
+_kernel = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
+_helper = njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+class Workspace(NamedTuple):
+    positions: np.ndarray  # [walker]: the next symbol of each n-gram that is still in the trie
+    nodes: np.ndarray  # [walker]
+    distinct: np.ndarray  # [2, walker]: the dense and the sparse nodes reached, once each
+    caps: np.ndarray  # [walker]: how often the entry holds each of those dense nodes
+    tally: np.ndarray  # [node]
+    matches: np.ndarray  # [order of any stream, lane]
+    sums: np.ndarray  # [3, lane]
+    passed: np.ndarray  # [lane]
+    passed_words: np.ndarray  # the same memory, eight lanes at a time
+    found: np.ndarray  # [candidate]: lane, entry, then the matches of each order
+
+
+def make_workspace(index: QueryIndex, longest_entry: int) -> Workspace:
+    orders, lanes = index.recall_weights.shape
+    walkers = longest_entry + _ROWS_PER_PASS + 1
+    passed = np.zeros(lanes, np.uint8)
+    return Workspace(
+        np.zeros(walkers, np.uint64),
+        np.zeros(walkers, np.uint64),
+        np.zeros((2, walkers), np.uint32),
+        np.zeros(walkers, index.dense.dtype),
+        np.zeros(len(index.starts), np.uint32),
+        np.zeros((orders, lanes), index.dense.dtype),
+        np.zeros((3, lanes), np.float32),
+        passed,
+        passed.view(np.uint64),
+        np.zeros((2 * lanes + 512, 2 + orders), np.int64),
+    )
+
+
+@_helper
+def _step(index: QueryIndex, symbols: np.ndarray, work: Workspace, walkers: int) -> int:
+    """Extend every walker by one symbol, keep those still in the trie, and return their number."""
+    slots, positions, nodes = index.slots, work.positions, work.nodes
+    mask, kept = uint64(len(slots) - 1), uint64(0)
+    for walker in range(walkers):
+        position = positions[walker]
+        key = nodes[walker] << uint64(32) | uint64(symbols[position])
+        slot = key * HASH_MULTIPLIER >> index.shift
+        while min(slots[slot, 0], slots[slot, 0] ^ key):  # neither empty nor the key, in a single branch
+            slot = slot + uint64(1) & mask
+        child = slots[slot, 1]
+        positions[kept], nodes[kept] = position + uint64(1), child
+        kept += uint64(child != 0)
+    return np.int64(kept)
+
+
+@_helper
+def _count_matches(index: QueryIndex, work: Workspace, walkers: int, row: int) -> None:
+    """Fill one row of matches: over the walkers' n-grams, the lesser of the entry's and each query's count."""
+    dense, postings, tally, distinct = index.dense, index.postings, work.tally, work.distinct
+    matches, caps = work.matches, work.caps
+    frequent, rare = uint64(0), uint64(0)
+    for walker in range(walkers):
+        node = work.nodes[walker]
+        distinct[0, frequent] = distinct[1, rare] = node
+        is_new, is_dense = tally[node] == 0, node < uint64(len(dense))
+        frequent += uint64(is_new & is_dense)
+        rare += uint64(is_new & ~is_dense)
+        tally[node] += 1
+
+    largest = np.iinfo(caps.dtype).max
+    for i in range(np.int64(frequent)):
+        caps[i] = min(tally[distinct[0, i]], largest)
+        tally[distinct[0, i]] = 0
+    for i in range(_ROWS_PER_PASS):
+        distinct[0, frequent + uint64(i)] = 0  # an empty row, to fill the last pass
+    for lane in range(dense.shape[1]):
+        matches[row, lane] = 0
+    for i in range(0, np.int64(frequent), _ROWS_PER_PASS):
+        r, k = distinct[0, i:], caps[i:]
+        r0, r1, r2, r3, r4, r5, r6, r7 = r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]
+        k0, k1, k2, k3, k4, k5, k6, k7 = k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7]
+        for lane in range(dense.shape[1]):
+            matches[row, lane] += (
+                min(dense[r0, lane], k0) + min(dense[r1, lane], k1) + min(dense[r2, lane], k2)
+                + min(dense[r3, lane], k3) + min(dense[r4, lane], k4) + min(dense[r5, lane], k5)
+                + min(dense[r6, lane], k6) + min(dense[r7, lane], k7)
+            )  # fmt: skip
+
+    for i in range(np.int64(rare)):
+        node = distinct[1, i]
+        count = tally[node]
+        tally[node] = 0
+        for posting in range(index.starts[node], index.starts[node + uint64(1)]):
+            matches[row, postings[posting, 0]] += min(postings[posting, 1], count)
+
+
+@_helper
+def _screen_chrf(
+    index: QueryIndex, work: Workspace, offsets: np.ndarray, entry: int, floors: np.ndarray, beta: float
+) -> None:
+    matches, weights, passed = work.matches, index.recall_weights, work.passed
+    precision, recall, effective = work.sums[0], work.sums[1], work.sums[2]
+    for lane in range(len(passed)):
+        precision[lane] = recall[lane] = effective[lane] = 0
+    first_row = 0
+    for stream in range(len(offsets)):
+        length = offsets[stream, entry + 1] - offsets[stream, entry]
+        orders = min(length, index.orders[stream])
+        for order in range(orders):
+            row, weight = uint64(first_row + order), float32(1 / (length - order))
+            for lane in range(len(passed)):
+                precision[lane] += float32(matches[row, lane]) * weight
+                recall[lane] += float32(matches[row, lane]) * weights[row, lane]
+        for lane in range(len(passed)):
+            effective[lane] += min(index.lengths[stream, lane], float32(orders))
+        first_row += index.orders[stream]
+    factor = float32(beta * beta)
+    for lane in range(len(passed)):
+        needed = floors[lane] * effective[lane] * (factor * precision[lane] + recall[lane])
+        passed[lane] = (float32(1) + factor) * precision[lane] * recall[lane] > needed
+
+
+@_helper
+def _screen_bleu(index: QueryIndex, work: Workspace, length: int, floors: np.ndarray) -> None:
+    """Compares the product of the precisions with a power of the floor, which needs no root."""
+    matches, passed = work.matches, work.passed
+    ratio, smoothed, unit = work.sums[0], work.sums[1], work.sums[2]
+    for lane in range(len(passed)):
+        # The brevity penalty is exp(-x), which the first terms of the series bound from above.
+        x = max(index.lengths[0, lane] * float32(1 / length) - float32(1), float32(0))
+        unit[lane] = floors[lane] * (float32(1) + x * (float32(1) + x * (float32(1 / 2) + x * float32(1 / 6))))
+        unit[lane] = float32(1) / unit[lane]
+        ratio[lane], smoothed[lane] = float32(matches[0, lane] > 0), 1
+    for order in range(min(length, index.orders[0])):
+        weight = float32(1 / (length - order))
+        for lane in range(len(passed)):
+            count = float32(matches[order, lane])
+            smoothed[lane] *= float32(1) if count else float32(0.5)
+            ratio[lane] *= (count if count else smoothed[lane]) * weight * unit[lane]
+    for lane in range(len(passed)):
+        passed[lane] = ratio[lane] >= float32(1)
+
+
+@_helper
+def _screen_edit(index: QueryIndex, work: Workspace, length: int, floors: np.ndarray) -> None:
+    """An edit script keeps at most the words that both sides hold."""
+    matches, passed = work.matches, work.passed
+    for lane in range(len(passed)):
+        passed[lane] = float32(matches[0, lane]) > floors[lane] * max(index.lengths[0, lane], float32(length))
+
+
+@_kernel
+def scan(
+    index: QueryIndex,
+    work: Workspace,
+    symbols: np.ndarray,
+    offsets: np.ndarray,
+    first_entry: int,
+    floors: np.ndarray,
+    kind: int,
+    beta: float,
+) -> tuple[int, int]:
+    """Scan until `work.found` is half full. Returns the next entry and the number of candidates.
+
+    `offsets` is [stream, entry + 1]. `floors` is the share, 0 to 1, that each lane must exceed.
+    """
+    count, lanes = 0, len(floors)
+    for entry in range(first_entry, offsets.shape[1] - 1):
+        if count + lanes > len(work.found):
+            return entry, count
+        length = offsets[0, entry + 1] - offsets[0, entry]
+        if not length:
+            continue
+        row = 0
+        for stream in range(len(offsets)):
+            start, end = offsets[stream, entry], offsets[stream, entry + 1]
+            walkers = end - start
+            for walker in range(walkers):
+                work.positions[walker], work.nodes[walker] = start + walker, index.roots[stream]
+            for _ in range(index.orders[stream]):
+                walkers = _step(index, symbols, work, walkers)
+                _count_matches(index, work, walkers, uint64(row))
+                walkers -= walkers > 0 and work.positions[walkers - 1] == uint64(end)
+                row += 1
+
+        if kind == CHRF:
+            _screen_chrf(index, work, offsets, entry, floors, beta)
+        elif kind == BLEU:
+            _screen_bleu(index, work, length, floors)
+        else:
+            _screen_edit(index, work, length, floors)
+        for word in range(len(work.passed_words)):
+            if work.passed_words[word]:
+                for lane in range(8 * word, 8 * word + 8):
+                    if work.passed[lane]:
+                        work.found[count, 0], work.found[count, 1] = lane, entry
+                        for order in range(row):
+                            work.found[count, 2 + order] = work.matches[order, lane]
+                        count += 1
+    return offsets.shape[1] - 1, count
+
+
+@_kernel
+def keep_best(
+    lanes: np.ndarray, entries: np.ndarray, scores: np.ndarray, best_entries: np.ndarray, best_scores: np.ndarray
+) -> None:
+    """Insert candidates, which come in entry order, into each lane's ranking. The earlier one wins a tie."""
+    for candidate in range(len(lanes)):
+        lane, rank = lanes[candidate], best_scores.shape[1]
+        while rank > 0 and scores[candidate] > best_scores[lane, rank - 1]:
+            rank -= 1
+            if rank + 1 < best_scores.shape[1]:
+                best_scores[lane, rank + 1] = best_scores[lane, rank]
+                best_entries[lane, rank + 1] = best_entries[lane, rank]
+            best_scores[lane, rank], best_entries[lane, rank] = scores[candidate], entries[candidate]
