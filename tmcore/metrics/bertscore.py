@@ -8,7 +8,7 @@ import ast
 import hashlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib import metadata, util
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ _TOKENS_PER_CHUNK = 100_000  # whose embeddings are in memory together
 _MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 _DEFAULT_MODELS = {
     "en": "FacebookAI/roberta-large",
+    "zh": "google-bert/bert-base-chinese",
     # Multilingual BERT lacks the scripts of these languages, or many of their letters.
     **dict.fromkeys(
         ["am", "amh", "km", "khm", "lo", "lao", "or", "ory", "si", "sin", "ti", "tir"],
@@ -138,6 +139,11 @@ def _unusable(model: str, cause: str) -> InputError:
     )
 
 
+def _unit(text: str) -> regex.Pattern[str]:
+    """What carries the meaning of a text: its letters, or else its digits and symbols."""
+    return _LETTER if _LETTER.search(text) else _VISIBLE
+
+
 class _Reader:
     """The tokens of each sentence, and how much of the sentence they still hold."""
 
@@ -158,8 +164,8 @@ class _Reader:
         self._piece = cache(lambda token: self.tokenizer.decode([token], skip_special_tokens=True))
 
     def unread(self, text: str) -> float:
-        """The share of letters lost to the unknown token or broken into bytes; of symbols if no letters."""
-        unit = _LETTER if _LETTER.search(text) else _VISIBLE
+        """The share of letters lost to the unknown token or broken into bytes."""
+        unit = _unit(text)
         written = len(unit.findall(text))
         read = len(unit.findall("".join(map(self._piece, self.ids[text]))))
         return max(0.0, 1 - read / written) if written else 0.0
@@ -167,7 +173,7 @@ class _Reader:
     def confuses(self, a: str, b: str) -> bool:
         """Whether two texts differ only in words that the model does not know."""
         same_tokens = self.ids[a] == self.ids[b] and self.tokenizer.unk_token_id in self.ids[a]
-        return same_tokens and _LETTER.findall(a.casefold()) != _LETTER.findall(b.casefold())
+        return same_tokens and _unit(a).findall(a.casefold()) != _unit(b).findall(b.casefold())
 
 
 def _readable_references(reader: _Reader, references: Sequence[Sequence[str | None]]) -> list[list[str]]:
@@ -183,11 +189,18 @@ def _readable_references(reader: _Reader, references: Sequence[Sequence[str | No
     rows = []
     for row in zip(*references, strict=True):
         given = [text for text in row if text in unread] or [text for text in row if text is not None]
-        rows.append([text for text in given if unread.get(text, 0) < MAX_UNREAD_IN_SENTENCE])
+        rows.append([text for text in given if unread.get(text, 0) <= MAX_UNREAD_IN_SENTENCE])
     return rows
 
 
 Embedded = tuple[Any, Any]  # tensors: vectors (tokens, width) and weights (tokens,)
+
+
+def _onednn_linear(weight: Any, bias: Any, vectors: Any) -> Any:
+    """Still float32, but MKL, which torch would use, leaves the wide instructions of AMD processors idle."""
+    import torch
+
+    return torch.nn.functional.linear(vectors.to_mkldnn(), weight, bias).to_dense()
 
 
 class _Encoder:
@@ -211,6 +224,14 @@ class _Encoder:
             raise _unusable(model, f"it has no weights for {min(missing)}.")
         self.device = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
         self.network = (network.encoder if hasattr(network, "decoder") else network).to(self.device).eval()
+        if (
+            self.device == "cpu"
+            and torch.backends.mkl.is_available()
+            and torch.backends.mkldnn.is_available()
+        ):
+            for module in self.network.modules():
+                if type(module) is torch.nn.Linear:
+                    module.forward = partial(_onednn_linear, module.weight, module.bias)
 
         self.ids = reader.ids
         tokenizer = reader.tokenizer
@@ -220,12 +241,11 @@ class _Encoder:
         start, added = probe["special_tokens_mask"].index(0), sum(probe["special_tokens_mask"])
         self.before = probe["input_ids"][:start]
         self.after = probe["input_ids"][len(probe["input_ids"]) - (added - start) :]
-        stated = tokenizer.model_max_length
-        positions = getattr(config, "max_position_embeddings", 0)
-        # Without a stated length, leave the two positions that RoBERTa reserves.
-        self.window = (stated if stated <= max(positions, 512) else max(positions, 512) - 2) - added
-        if positions > 0:
-            self.window = min(self.window, positions - added - 2 * (stated > positions))
+        length = tokenizer.model_max_length
+        if (positions := getattr(config, "max_position_embeddings", 0)) > 0:
+            reserved = getattr(getattr(network, "embeddings", None), "padding_idx", -1) + 1  # as in RoBERTa
+            length = min(length, positions - reserved)
+        self.window = min(length, MAX_SENTENCE_TOKENS) - added
 
     def _windows(self, text: str) -> list[list[int]]:
         """The tokens in equal parts that fit the model, so that nothing is cut."""
