@@ -14,8 +14,8 @@ NO_GROUP = -1  # of a query that is not in the memory, and so may retrieve anyth
 UNUSABLE = -2  # of a memory entry that nothing may retrieve
 
 TOKEN = regex.compile(r"[^\s\x1c-\x1f]+")  # what str.split() yields
-_CLAUSE_END = regex.compile(r"[.,!?;:。、，！？।؟،](?=\s|$)|[。、，！？]")
-_DETACHED_CLAUSE_END = regex.compile(r"(?<=\s)[.,!?;:。、，！？।؟،](?=\s|$)")
+_CLAUSE_END = regex.compile(r"[.,!?。、，！？।؟،](?=\s|$)|[。、，！？]")
+_DETACHED_CLAUSE_END = regex.compile(r"(?<=\s)[.,!?。、，！？।؟،](?=\s|$)")
 _SAMPLE_SIZE = 2000
 
 

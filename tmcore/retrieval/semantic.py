@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from tmcore.errors import InputError
-from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable, offsets_of
+from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable, Words, offsets_of
 from tmcore.retrieval.semantic_vectors import nearest, unit_length
 
 NEIGHBOURS = 10
@@ -22,14 +22,18 @@ class SemanticIndex:
         self.memory = memory
         vectors = embed(list(memory.words.vocabulary), "words")
         _check_readable(vectors)
-        # Raw cosines are high or low throughout, depending on the model. Centred ones are comparable.
         self.centre = vectors.mean(axis=0)
-        self.word_vectors = unit_length(vectors - self.centre)
+        self.word_vectors = self._comparable(memory.words, vectors)
         usable = np.flatnonzero(memory.groups != UNUSABLE)
         # Repeats of a sentence would crowd out the other neighbours.
         earliest = {memory.words.sentences[entry]: entry for entry in usable[::-1].tolist()}
         self.entries = np.sort(list(earliest.values()))
         self.sentence_vectors = embed(memory.words.sentences, "sentences")[self.entries]
+
+    def _comparable(self, words: Words, vectors: np.ndarray) -> np.ndarray:
+        """Centred, since raw cosines run high or low with the model. Punctuation has no meaning to cover."""
+        meaningful = np.array([any(map(str.isalnum, word)) for word in words.vocabulary], bool)
+        return unit_length(vectors - self.centre) * meaningful[:, None]
 
     def covers(self, queries: Searchable, embed: Embed, min_gain: float) -> Covers:
         """The nearest sentence that covers anything, then the next while each adds at least `min_gain`."""
@@ -43,7 +47,7 @@ class SemanticIndex:
         )
         neighbours = np.where(np.isfinite(cosines), self.entries[rows], -1)
         spans = _covering_spans(
-            (unit_length(embed(list(words.vocabulary), "words") - self.centre), words.ids, words.offsets),
+            (self._comparable(words, embed(list(words.vocabulary), "words")), words.ids, words.offsets),
             (self.word_vectors, memory.words.ids, memory.words.offsets),
             neighbours,
             min_gain,
@@ -74,7 +78,7 @@ def _covering_spans(
     spans = np.zeros((*neighbours.shape, 4), np.int32)
     for query in range(len(neighbours)):
         words = query_vectors[query_ids[query_offsets[query] : query_offsets[query + 1]]]
-        coverage = np.full(len(words), UNRELATED)
+        coverage = UNRELATED * (np.abs(words).sum(axis=1) > 0)  # punctuation neither gains nor costs
         needed = 1e-6
         for rank, entry in enumerate(neighbours[query]):
             if entry < 0 or not len(words):
