@@ -135,19 +135,23 @@ def _show(cell: Cell, decimals: int) -> str:
 
 
 def _shown_columns(frame: pd.DataFrame) -> Iterator[_Shown]:
-    for name, cells in _columns(frame):
+    columns = _columns(frame)
+    # Where each row has its own metric, one column mixes scores out of 100 and out of 1.
+    fine_rows = {
+        y for _, cells in columns for y, cell in enumerate(cells) if str(cell).lower() == "bertscore"
+    }
+    for name, cells in columns:
         decimals = _decimals(name, [c for c in cells if isinstance(c, float) and math.isfinite(c)])
+        shown = [_show(cell, 4 if decimals and y in fine_rows else decimals) for y, cell in enumerate(cells)]
         numeric = not any(isinstance(cell, str | bool) for cell in cells)
-        yield _Shown(_one_line(name), [_show(cell, decimals) for cell in cells], numeric)
+        yield _Shown(_one_line(name), shown, numeric)
 
 
 # Markdown
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~$&#:@]|^[-+=]|(?<=\d)[.)](?= |$)")
 # Streamlit replaces :smile:, :material/x:, arrows and dashes, and makes links, after it reads the escapes.
-_STREAMLIT_SHORTCUT = re.compile(
-    r"(?<=:)(?=[\w+/-]+\\:|//)|(?<=[<>~-])(?=\\?[>=-])|(?<=www)(?=\.)|(?<=@)", re.IGNORECASE
-)
+_STREAMLIT_SHORTCUT = re.compile(r"(?<=:)(?=\S)|(?<=[<>~-])(?=\\?[>=-])|(?<=www)(?=\.)|(?<=@)", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 
 
@@ -185,7 +189,7 @@ _LATEX_ESCAPES = str.maketrans(
 )  # fmt: skip
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _BEYOND_PLAIN_LATEX = re.compile("[^\n -~¡¿À-ÏÑ-Ýß-ïñ-ýÿ–—‘’“”]")
-_PDFLATEX_SETUP = r"""% pdfLaTeX prints the code of a character that it lacks. XeLaTeX and LuaLaTeX use your font.
+_PDFLATEX_SETUP = r"""% pdfLaTeX prints the code of a character that it lacks; XeLaTeX uses your font.
 \ifdefined\Umathchar\else
 \fontencoding{T1}\selectfont
 \def\orcode#1#2{\ifcsname u8:\detokenize{#1}\endcsname\else

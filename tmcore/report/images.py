@@ -1,0 +1,220 @@
+"""Figures as SVG, PDF and PNG for a paper, drawn offline by the Chrome or Chromium that is installed."""
+
+import asyncio
+import io
+import math
+import re
+import textwrap
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+import plotly.graph_objects as go
+
+from tmcore import progress
+from tmcore.errors import TMLensError, check_choice, import_extra
+
+IMAGE_FORMATS = ("svg", "pdf", "png")
+
+COLUMN_INCHES = 3.25
+PNG_DPI = 600
+_CSS_DPI = 96
+# Figures are laid out this wide and then shrunk, so that marks sized for a screen suit the page.
+_COLUMN_PIXELS = 440
+_FONT_PIXELS = 14  # 7.4 pt in print
+_LINE_PIXELS = 19
+_LINE_CHARACTERS = 52
+_LABEL_CHARACTERS = 26
+# With the margins that kaleido prints, a wide PDF loses its last line.
+_NO_MARGINS = "<style>@page { margin: 0 } img { display: block }</style>"
+_OFFLINE = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+
+
+def _wrap(text: str | None, width: int) -> str | None:
+    """Plotly never wraps by itself. Text that has markup is left as its author broke it."""
+    if not text or "<" in text or len(text) <= width:
+        return text
+    lines = textwrap.wrap(text, width, break_long_words=False)
+    character = r"(?:&#?\w+;|.)"  # an escaped character must stay whole
+    return "<br>".join(part for line in lines for part in re.findall(f"{character}{{1,{width}}}", line))
+
+
+def _line_count(text: str | None) -> int:
+    return text.count("<br>") + 1 if text else 0
+
+
+def _place_legend(figure: go.Figure, characters: int) -> int:
+    """Puts the legend under the plot, and returns how many lines it takes there."""
+    entries = [
+        trace for trace in figure.data if trace.name and getattr(trace, "showlegend", None) is not False
+    ]
+    if (
+        figure.layout.showlegend is False
+        or not entries
+        or (len(entries) < 2 and not figure.layout.showlegend)
+    ):
+        return 0
+    across = max(1, characters // (max(len(trace.name) for trace in entries) + 7))
+    for trace in entries:
+        trace.name = _wrap(trace.name, characters - 7)
+    figure.update_legends(
+        orientation="h", xref="container", x=0.01, xanchor="left", yref="container", y=0, yanchor="bottom",
+        font_size=_FONT_PIXELS, title={"side": "top", "font_size": _FONT_PIXELS},
+        maxheight=1, tracegroupgap=0,
+    )  # fmt: skip
+    lines = sum(_line_count(trace.name) for trace in entries)
+    return math.ceil(lines / across) + _line_count(figure.layout.legend.title.text)
+
+
+def _wrapped_categories(figure: go.Figure, letter: str) -> dict[str, str | None]:
+    labels: list[object] = []
+    for trace in figure.data:
+        values = getattr(trace, letter, None)
+        if values is not None:
+            labels.extend(values)
+        elif trace.type in ("box", "violin"):  # its name is its category
+            labels.append(trace.name)
+    texts = [label for label in dict.fromkeys(labels) if isinstance(label, str)]
+    return {text: _wrap(text, _LABEL_CHARACTERS) for text in texts}
+
+
+def _fit_axes(figure: go.Figure, characters: int) -> int:
+    """Wraps labels and titles, and returns the height that keeps wrapped rows apart."""
+    across, down = _wrapped_categories(figure, "x"), _wrapped_categories(figure, "y")
+    for axes, labels, room in (
+        (figure.select_xaxes(), across, characters - 4),
+        (figure.select_yaxes(), down, 36),
+    ):
+        for axis in axes:
+            start, end = axis.domain or (0, 1)
+            axis.update(automargin=True, tickfont_size=_FONT_PIXELS, labelalias=axis.labelalias or labels)
+            axis.title.update(text=_wrap(axis.title.text, max(12, int(room * (end - start)))), standoff=6)
+            axis.title.font.size = _FONT_PIXELS
+    if any(_line_count(label) > 1 for label in across.values()):
+        figure.update_xaxes(autotickangles=[0, 90])  # slanted lines would run into their neighbours
+    tallest = max(map(_line_count, down.values()), default=0)
+    return 60 + _LINE_PIXELS * len(down) * tallest if tallest > 1 else 0
+
+
+def _for_print(original: go.Figure) -> dict[str, Any]:
+    """One column wide; two columns if three or more panels stand side by side."""
+    figure = go.Figure(original)
+    layout = figure.layout
+    panels = len({axis.domain for axis in figure.select_xaxes() if axis.domain}) or 1
+    columns = 2 if panels > 2 else 1
+    characters = columns * _LINE_CHARACTERS
+    legend_lines = _place_legend(figure, characters)
+    plot_height = max(layout.height or 340, _fit_axes(figure, characters))
+
+    headings = list(figure.select_annotations({"yref": "paper", "yanchor": "bottom"}))
+    for heading in headings:
+        heading.update(text=_wrap(heading.text, (characters - 8) // panels), font_size=_FONT_PIXELS)
+    layout.title.update(
+        text=_wrap(layout.title.text, characters), font_size=_FONT_PIXELS + 1, automargin=False
+    )
+    layout.title.update(
+        xref="container", x=0.01, xanchor="left", yref="container", y=1, yanchor="top", pad_t=18
+    )
+    top_lines = _line_count(layout.title.text) + max((_line_count(h.text) for h in headings), default=0)
+    layout.update(
+        width=columns * _COLUMN_PIXELS,
+        height=plot_height + _LINE_PIXELS * (legend_lines + top_lines),
+        margin={"l": 8, "r": 14, "b": 8, "t": 12 + _LINE_PIXELS * top_lines},
+        font={"size": _FONT_PIXELS, "color": "#222"},
+        paper_bgcolor="white",
+    )
+    layout.updatemenus = layout.sliders = ()
+
+    printable = figure.to_dict()
+    for trace in printable["data"]:
+        if trace["type"] == "scattergl":  # WebGL would put a bitmap into SVG and PDF
+            trace["type"] = "scatter"
+    return printable
+
+
+@contextmanager
+def _browser() -> Iterator[Callable[[dict[str, Any], dict[str, Any]], bytes]]:
+    """A function from a figure and options to an image."""
+    import_extra("kaleido", "images")
+    from choreographer.browsers import Chromium
+    from choreographer.errors import ChromeNotFoundError
+    from kaleido import Kaleido, PageGenerator
+
+    class OfflineChromium(Chromium):
+        def get_cli(self) -> list[str]:
+            return [*super().get_cli(), *_OFFLINE]
+
+    class Renderer(Kaleido):
+        async def _return_kaleido_tab(self, tab: Any) -> None:
+            """Keeps the page: loading plotly.js again for each image would take most of the time."""
+            await self.tabs_ready.put(tab)
+
+    async def start() -> Any:
+        page = PageGenerator(mathjax=False)
+        page.header += _NO_MARGINS
+        return await Renderer(page_generator=page, browser_cls=OfflineChromium, timeout=300)
+
+    # The event loop gets a thread of its own, as a notebook already runs one in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        runner = asyncio.Runner()
+
+        def run(work: Any) -> Any:
+            try:
+                return thread.submit(runner.run, work).result()
+            except ChromeNotFoundError as error:
+                raise TMLensError(
+                    "Saving figures needs Chrome, Chromium or Edge, and none was found. "
+                    "Install one, or set BROWSER_PATH to its program."
+                ) from error
+            except Exception as error:  # the browser's failures share no base class
+                raise TMLensError(f"The browser could not draw the figures: {error!r}") from error
+
+        try:
+            browser = run(start())
+            try:
+                yield lambda figure, options: run(browser.calc_fig(figure, opts=options))
+            finally:
+                run(browser.close())
+        finally:
+            thread.submit(runner.close).result()
+
+
+def _with_resolution(png: bytes) -> bytes:
+    """A word processor sizes a picture by its stated resolution."""
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.open(io.BytesIO(png)).save(file, "png", dpi=(PNG_DPI, PNG_DPI))
+    return file.getvalue()
+
+
+def _file_stem(name: str, taken: Collection[str]) -> str:
+    stem = re.sub(r"[^\w+-]+", "-", name).strip("-")[:60] or "figure"
+    stems = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+    return next(stem for stem in stems if stem.lower() not in taken)
+
+
+def figure_images(
+    figures: Mapping[str, go.Figure], formats: Collection[str] = IMAGE_FORMATS
+) -> dict[str, bytes]:
+    """Each figure in each format, under a file name that is safe to write, such as `scatter.pdf`."""
+    for format in formats:
+        check_choice("image format", format, IMAGE_FORMATS)
+    images: dict[str, bytes] = {}
+    if not figures or not formats:
+        return images
+    stems: set[str] = set()
+    with _browser() as draw:
+        for name, figure in figures.items():
+            stem = _file_stem(name, stems)
+            stems.add(stem.lower())
+            printable = _for_print(figure)
+            size = {side: printable["layout"][side] for side in ("width", "height")}
+            for format in formats:
+                scale = COLUMN_INCHES * (PNG_DPI if format == "png" else _CSS_DPI) / _COLUMN_PIXELS
+                image = draw(printable, {"format": format, "scale": scale, **size})
+                images[f"{stem}.{format}"] = _with_resolution(image) if format == "png" else image
+            progress.report("Drawing figures", len(stems), len(figures))
+    return images
