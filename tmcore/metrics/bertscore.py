@@ -231,7 +231,8 @@ class _Encoder:
         ):
             for module in self.network.modules():
                 if type(module) is torch.nn.Linear:
-                    module.forward = partial(_onednn_linear, module.weight, module.bias)
+                    linear: Any = module
+                    linear.forward = partial(_onednn_linear, module.weight, module.bias)
 
         self.ids = reader.ids
         tokenizer = reader.tokenizer
