@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+EXAMPLES = 5  # lines kept to illustrate a note or a finding
+UNNAMED_LANGUAGES = ("src", "tgt")  # stand-ins, where the files tell the sides but not the languages
+
 
 @dataclass(frozen=True)
 class Part:
@@ -22,6 +25,7 @@ class Note:
     count: int
     lines: Sequence[int] = ()  # the first few
     detail: str = ""
+    texts: Sequence[str] = ()  # of those lines
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+_EXAMPLE_CHARACTERS = 500
+
 
 @dataclass(frozen=True)
 class Example:
@@ -26,3 +28,11 @@ class Finding:
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Finding":
         return cls(**{**values, "examples": tuple(Example(**example) for example in values["examples"])})
+
+
+def example(file: str, line: int, text: str, beside: str = "") -> Example:
+    return Example(file, int(line), text[:_EXAMPLE_CHARACTERS], beside[:_EXAMPLE_CHARACTERS])
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" + ("" if count == 1 else "s")

@@ -1,0 +1,88 @@
+"""Finds where one side slips against the other, from sentence lengths and the numbers in the text."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tmcore.corpus.checks.aligned import Aligned, hashes
+from tmcore.corpus.checks.finding import Finding, counted
+
+_SHIFTS = (1, -1, 2, -2, 3, -3)
+_MIN_LINES = 6
+_NUMBERS_UP_TO_LINES = 20_000  # in a longer file, lengths alone tell enough
+_EVIDENCE_PER_LINE = 0.1  # what a shifted line must gain, on average, to extend a run
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass(frozen=True)
+class _Slip:
+    start: int
+    stop: int
+    shift: int
+    gain: float
+
+
+def _centred_logs(lengths: np.ndarray) -> np.ndarray:
+    logs = np.log(lengths.astype(np.float32) + 3)
+    return logs - np.median(logs[:: max(1, len(logs) // 5000)])
+
+
+def _numbers(texts: Sequence[str]) -> np.ndarray:
+    return hashes([" ".join(sorted(_NUMBER.findall(text))) for text in texts])  # 0 where there are none
+
+
+def _find_slip(left: np.ndarray, right: np.ndarray, numbers: tuple[np.ndarray, ...]) -> _Slip | None:
+    """A run of lines that fit a neighbour's partner better than their own, by more than chance."""
+    unrelated = max(0.05, float(np.mean(np.abs(left - np.roll(right, len(right) // 2)))))
+
+    def misfit(shift: int) -> np.ndarray:
+        cost = np.minimum(np.abs(left - np.roll(right, -shift)) / unrelated, 1.5)
+        if numbers:
+            cost -= (numbers[0] != 0) & (numbers[0] == np.roll(numbers[1], -shift))
+        return cost
+
+    own = misfit(0)
+    by_chance = math.sqrt(2 * math.log(len(left) * len(_SHIFTS))) + 1  # standard errors
+    slips = []
+    for shift in _SHIFTS:
+        gains = own - misfit(shift)
+        totals = np.concatenate([[0], np.cumsum(gains - _EVIDENCE_PER_LINE, dtype=np.float64)])
+        stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
+        start = int(np.argmin(totals[: stop + 1]))
+        run = gains[start:stop]
+        if len(run) >= _MIN_LINES and run.sum() > by_chance * max(0.45, run.std()) * math.sqrt(len(run)):
+            slips.append(_Slip(start, stop, shift, float(run.sum())))
+    return min(slips, key=lambda slip: (slip.start, -slip.gain), default=None)
+
+
+def _unrelated(left: np.ndarray, right: np.ndarray) -> bool:
+    varied = len(left) >= 100 and min(left.std(), right.std()) > 0.2
+    return bool(varied and np.corrcoef(left, right)[0, 1] < 0.15)
+
+
+def slips(text: Aligned, second: str, first: str) -> Iterator[Finding]:
+    """`first` and `second` name the two sides in the message."""
+    for where, rows in text.parts():
+        size = rows.stop - rows.start
+        if size < _MIN_LINES:
+            continue
+        left, right = (_centred_logs(lengths[rows]) for lengths in text.lengths)
+        sides = (text.pairs.source, text.pairs.target) if size <= _NUMBERS_UP_TO_LINES else ()
+        if slip := _find_slip(left, right, tuple(_numbers(side[rows]) for side in sides)):
+            run = range(rows.start + slip.start, rows.start + slip.stop)
+            message = (
+                f"From about line {text.pairs.origin(run[0])[1]:,}, for about {counted(len(run), 'line')}, "
+                f"the {second} seems to run {counted(abs(slip.shift), 'line')} "
+                f"{'behind' if slip.shift > 0 else 'ahead of'} the {first}."
+            )
+            yield Finding("slipped", where, len(run), message, text.examples(run), warning=True)
+        elif _unrelated(left, right):
+            message = (
+                f"Line lengths in the {second} do not follow the {first}. Are the lines in the same order?"
+            )
+            yield Finding(
+                "unaligned", where, size, message, text.examples(range(rows.start, rows.stop)), True
+            )

@@ -1,0 +1,62 @@
+"""Finds text that is in the other side's language, by comparing its letter sequences with the test set's."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tmcore.corpus.checks.aligned import Aligned, spread
+from tmcore.corpus.checks.finding import Finding
+
+_MARGIN = 0.1  # of cosine similarity
+
+
+class Profile:
+    def __init__(self, texts: Sequence[str]) -> None:
+        sample = " ".join(text[:200] for text in spread(texts, 150)).lower()
+        self.counts = Counter(zip(sample, sample[1:], sample[2:], strict=False))
+
+    def likeness(self, other: "Profile") -> float:
+        """The cosine of the square roots of the counts, so that a few common words do not decide."""
+        shared = sum(
+            math.sqrt(self.counts[key] * other.counts[key]) for key in self.counts.keys() & other.counts
+        )
+        return shared / math.sqrt(max(1, self.counts.total() * other.counts.total()))
+
+
+def swapped_sides(test: Aligned, others: list[Aligned], outputs: list[Aligned]) -> Iterator[Finding]:
+    source, target = Profile(test.pairs.source), Profile(test.pairs.target)
+
+    def leaning(texts: Sequence[str]) -> float:
+        """Above zero, more like the test set's sources than its references."""
+        profile = Profile(texts)
+        return profile.likeness(source) - profile.likeness(target)
+
+    def finding(kind: str, text: Aligned, where: str, rows: slice, message: str) -> Finding:
+        return Finding(
+            kind, where, rows.stop - rows.start, message, text.examples(range(rows.start, rows.stop)), True
+        )
+
+    parts = [(split, *part) for split in others for part in split.parts()]
+    checked = parts + [(test, *part) for part in test.parts() if len(test.pairs.parts) > 1]
+    swapped = [
+        (split, where, rows)
+        for split, where, rows in checked
+        if leaning(split.pairs.target[rows]) - leaning(split.pairs.source[rows]) > 2 * _MARGIN
+    ]
+    everything = slice(0, len(test.pairs))
+    in_source_language = [output for output in outputs if leaning(output.pairs.target) > _MARGIN]
+    disagreeing = len(swapped) + len(in_source_language)
+    if disagreeing == len(parts) + len(outputs) > 1 and (swapped or len(outputs) > 1):
+        message = "Source and target seem to be swapped, compared with all the other files."
+        yield finding("swapped", test, test.name, everything, message)
+        return
+    for part in swapped:
+        yield finding("swapped", *part, "Source and target seem to be swapped, compared with the test set.")
+    for output in in_source_language:
+        yield finding(
+            "wrong-language",
+            output,
+            output.name,
+            everything,
+            "The output seems to be in the source language.",
+        )

@@ -1,0 +1,119 @@
+"""Rows of cells to named columns: finds the header, under any title, or finds that there is none."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from tmcore.corpus import limits, vocabulary
+from tmcore.corpus.formats.sheet import Cells, Sheet
+from tmcore.corpus.model import Note
+from tmcore.errors import InputError
+
+Row = list[str]
+
+_TITLE_ROWS = 30  # the header is looked for this far down
+_NAME = re.compile(r"[^!?\n]{0,59}[^!?.,\n]")
+_IDENTIFIER = re.compile(r"[A-Za-z]+(_\w+|\d)")
+
+
+def filled(row: Row) -> list[str]:
+    return [text for cell in row if (text := cell.strip())]
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row) for row in rows if any(row))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _is_role(cell: str) -> bool:
+    """`Source text`, `ref_2` and `Target (de)`, but not the sentence `The source is here`."""
+    words = vocabulary.words(cell)
+    plain = [w for w in words if w in vocabulary.KINDS or w in vocabulary.TEXT_WORDS | vocabulary.METADATA]
+    others = [w for w in words if w not in plain and len(w) > 1 and not vocabulary.is_known_language(w)]
+    return bool(plain) and (not others or (len(others) == 1 and bool(re.search(r"[_(.]", cell))))
+
+
+def _is_header(row: Row, expected: Collection[str], single: bool) -> bool:
+    cells = filled(row)
+    if len(cells) < (1 if single else 2) or any(cell.isdigit() for cell in cells[:1]):
+        return False
+    asked = {name.lower() for name in expected if not name.isdigit()}
+    named = {c.lower() for c in cells if c.lower() in asked or _is_role(c) or vocabulary.is_known_language(c)}
+    if len(named) >= 2:
+        return True
+    if not all(_NAME.fullmatch(cell) and len(cell.split()) <= 3 for cell in cells):
+        return False
+    if len({cell.lower() for cell in cells}) < len(cells):
+        return False
+    if all(map(vocabulary.is_code, cells)):  # `es tar`
+        return any(len(name) == 2 or name in asked for name in named) or all("_" in cell for cell in cells)
+    # One everyday word is too little: `No`, `Non` and `Text`, `Texte` are pairs.
+    telling = [
+        n for n in named if vocabulary.kind_in(n) not in ("", "labels") or (len(n) > 3 and not _is_role(n))
+    ]
+    return bool(telling or (named and len(cells) > 2)) or all(map(_IDENTIFIER.fullmatch, cells))
+
+
+def find_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
+    """The header is the first full row or close to it: narrower rows, and a few others, are titles."""
+    width = max((len(filled(row)) for row in rows[: 2 * _TITLE_ROWS]), default=0)
+    tried = 0
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        cells = filled(row)
+        titled = not tried or not filled(rows[index - 1]) or {"source", "src"} & set(map(str.lower, cells))
+        if titled and _is_header(row, expected, single=width == 1):
+            return index
+        tried += len(cells) >= min(2, width)
+        if tried > 3 or (tried and width == 1):
+            break
+    return None
+
+
+def _column_names(header: Row, width: int) -> list[str]:
+    names: list[str] = []
+    for number in range(1, width + 1):
+        name = " ".join(header[number - 1].split()) if number <= len(header) else ""
+        name = name or str(number)
+        while name in names:
+            name += f" ({number})"
+        names.append(name)
+    return names
+
+
+def to_sheet(file: str, rows: list[Row], lines: Sequence[int], expected: Collection[str]) -> Sheet:
+    """`expected` holds the languages and columns that the user asked for: a row with those is a header."""
+    while rows and not filled(rows[-1]):
+        rows.pop()
+    at = find_header(rows, expected)
+    header = [] if at is None else rows[at]
+    start = 0 if at is None else at + 1
+    notes = []
+    if titles := {
+        lines[index]: " ".join(filled(rows[index])) for index in range(at or 0) if any(rows[index])
+    }:
+        notes.append(Note("title", file, len(titles), list(titles), texts=list(titles.values())))
+    body, lines = rows[start:], lines[start : len(rows)]
+    width = len(header) or usual_width(body)
+    limits.check_count(file, width, limits.MAX_COLUMNS, "columns")
+    limits.check_count(file, width * len(body), limits.MAX_CELLS, "cells")
+    blank = []
+    for index, row in enumerate(body):
+        if len(row) != width:
+            if filled(row[width:]):
+                raise InputError(
+                    f"{file}, line {lines[index]:,}: {len(row)} cells where the table has {width} columns. "
+                    "A cell that holds the separator must be in double quotes."
+                )
+            body[index] = row = (row + [""] * width)[:width]
+        if row == header or not (row[0].strip() or filled(row)):  # joined files repeat their header
+            blank.append(index)
+    columns: dict[str, Cells] = {}
+    for number, name in enumerate(_column_names(header, width)):
+        cells: Cells = [row[number] for row in body]
+        if any(cells) or not name.isdigit():
+            for index in blank:
+                cells[index] = None
+            columns[name] = cells
+    if at is None and body and all(_NAME.fullmatch(c) and " " not in c for c in filled(body[0])):
+        notes.append(Note("no-header", file, 1, lines[:1], texts=[" | ".join(body[0])]))
+    return Sheet(columns, lines, notes=tuple(notes), ordered=True)

@@ -1,0 +1,54 @@
+"""Spreadsheets: xlsx, and with the same library xls and ods."""
+
+import datetime
+import io
+import re
+from collections.abc import Collection
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from tmcore.corpus import limits
+from tmcore.corpus.formats.grid import to_sheet
+from tmcore.corpus.formats.sheet import Sheet
+from tmcore.corpus.sources import DataFile, open_zip, reading
+
+
+def _check_extent(name: str, content: bytes) -> None:
+    """One stray cell far away would make the reader allocate the whole rectangle up to it."""
+    archive = open_zip(name, content)
+    for member in archive.namelist():
+        if member.startswith("xl/worksheets/"):
+            last_row, last_column = 0, b""
+            for cell in re.finditer(
+                rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(member)
+            ):
+                last_row = max(last_row, int(cell[2]))
+                if (len(cell[1]), cell[1]) > (len(last_column), last_column):
+                    last_column = cell[1]
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last_column)))
+            limits.check_count(name, last_row * width, limits.MAX_CELLS, "cells")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    return str(value)
+
+
+def read_workbook(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
+    content = file.read()
+    sheets = {}
+    with reading(file.name):
+        if content.startswith(b"PK"):
+            _check_extent(file.name, content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for about in book.sheets_metadata:
+            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+                values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                rows = [[cell if isinstance(cell, str) else _shown(cell) for cell in row] for row in values]
+                sheets[about.name] = to_sheet(file.name, rows, range(1, len(rows) + 1), expected)
+    return {name: sheet for name, sheet in sheets.items() if sheet.columns}

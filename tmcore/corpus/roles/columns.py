@@ -1,0 +1,191 @@
+"""What each column of a table is for."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from tmcore.corpus import vocabulary as words
+from tmcore.corpus.formats.sheet import Cells, NoPairsError, Sheet
+from tmcore.corpus.plan import Choices, Role
+from tmcore.corpus.roles.direction import in_language
+from tmcore.corpus.roles.names import Clue, is_asked, language_in
+
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|true|false", re.IGNORECASE)
+_LIKE_A_LANGUAGE = re.compile(r"[a-z]+(ese|ish|ian)", re.IGNORECASE)
+_SIDES = ("", "source", "target", "reference")
+
+
+@dataclass
+class Table:
+    clue: Clue
+    sheet: Sheet
+    columns: list[Clue]
+
+    @property
+    def sides(self) -> list[Clue]:
+        """The columns that could be the source or the target."""
+        return [column for column in self.columns if column.kind in _SIDES]
+
+    def find(self, wanted: str | None) -> Clue | None:
+        """A column by its header or its number."""
+        named = [c for c in self.columns if c.column.casefold() == (wanted or "").strip().casefold()]
+        if not named and wanted and wanted.isdecimal() and not self.sheet.declared:
+            named = self.columns[int(wanted) - 1 : int(wanted)]
+        return next((c for c in named if c.column == wanted), next(iter(named), None))
+
+    def no_pairs(self, problem: str, advice: str = "") -> NoPairsError:
+        listed = ", ".join(column.column for column in self.columns[:20])
+        if not listed:
+            return NoPairsError(f"{self.clue.file} is empty.")
+        return NoPairsError(f"{self.clue.file} {problem}. It has: {listed}. {advice}".strip())
+
+
+def _sample(cells: Cells) -> list[str]:
+    return [cell.strip() for cell in islice(filter(None, cells), 200)]
+
+
+def _is_numeric(cells: Cells) -> bool:
+    return all(map(_NUMBER.fullmatch, _sample(cells)))
+
+
+def _from_header(header: str, cells: Cells, asked: Collection[str]) -> tuple[str, str]:
+    """The kind and the language."""
+    if is_asked(header, asked) and not _is_numeric(cells):
+        return "", header
+    language = language_in(header, asked) if header.lower() not in ("id", "no", "mt") else ""
+    rest = header.replace(language, " ") if len(header) == len(language) else header
+    rest_words = set(words.words(rest)) - set(words.words(language))
+    kind = words.kind_in(rest)
+    if kind != "labels" and (kind == "scores" or rest_words & words.METADATA or header == "#"):
+        return "metadata", ""
+    if not all(map(words.is_common_word, rest_words)):
+        language = ""
+    if not kind and rest_words == {"translation"}:
+        kind = "target"
+    return kind, language
+
+
+def describe(clue: Clue, sheet: Sheet, asked: Collection[str]) -> Table:
+    columns = []
+    for header, cells in sheet.columns.items():
+        if declared := sheet.declared.get(header):
+            kind, language = declared.kind, declared.language
+        else:
+            kind, language = _from_header(header, cells, asked)
+            if not kind and not language and len(sheet.columns) > 2 and _is_numeric(cells):
+                kind = "metadata"
+        columns.append(replace(clue, column=header, kind=kind, language=language, name=header))
+    table = Table(clue, sheet, columns)
+    unknown = [column for column in table.sides if not column.kind and not column.language]
+    if any(column.kind in ("target", "reference") for column in columns) and not sheet.declared:
+        for column in table.sides:  # beside named sides, a short name is a system's
+            if not column.kind and not (
+                words.is_known_language(column.language) or is_asked(column.language, asked)
+            ):
+                column.language = ""
+    elif any(column.language for column in columns) and any(
+        _LIKE_A_LANGUAGE.fullmatch(c.column) for c in unknown
+    ):
+        for column in unknown:
+            column.language = column.column
+    return table
+
+
+def _side(table: Table, language: str, other: str, kinds: tuple[str, ...], taken: Clue | None) -> Clue | None:
+    free = [column for column in table.sides if column is not taken]
+    ranked = sorted(free, key=lambda c: kinds.index(c.kind) if c.kind in kinds else len(kinds))
+    matching = in_language(language, ranked, other) or [
+        c for c in ranked if c.kind in kinds and not c.language
+    ]
+    if table.sheet.declared:  # of WMT's references, the one that covers the most
+        return min(matching, key=lambda c: table.sheet.columns[c.column].count(None), default=None)
+    return next(iter(matching), None)
+
+
+def _source_and_target(table: Table, languages: tuple[str, str], choices: Choices) -> tuple[Clue, Clue]:
+    source, target = table.find(choices.source_column), table.find(choices.target_column)
+    source = source or _side(table, *languages, ("source",), target)
+    target = target or _side(table, languages[1], languages[0], ("reference", "target"), source)
+    rest = [column for column in table.sides if column is not source and column is not target]
+    if len(rest) == (not source) + (not target) and not any(c.language or c.kind for c in rest):
+        source = source or rest.pop(0)
+        target = target or rest.pop(0)
+    if source and target and source is not target:
+        return source, target
+    if table.sheet.declared or sum(bool(column.language) for column in table.columns) > 1:
+        missing = " or ".join(tag for tag, side in zip(languages, (source, target), strict=True) if not side)
+        raise table.no_pairs(f"yields no pairs: it has no text in {missing}", "Choose with -s and -t.")
+    raise table.no_pairs(
+        "does not tell its source and target columns", "Choose with --source-column and --target-column."
+    )
+
+
+def _beside_the_test_set(table: Table, column: Clue, reference: Clue) -> Role:
+    """A column that nothing explains is a system's output if it is about as long as the reference."""
+    cells, references = (_sample(table.sheet.columns[c.column]) for c in (column, reference))
+    short = sum(map(len, cells)) * len(references) < 0.4 * sum(map(len, references)) * len(cells)
+    repeats = 2 * len(set(cells)) <= len(cells)
+    if not cells:
+        return column.role("system") if column.kind else column.unused("it is empty")
+    if column.kind and not (column.column.lower() == "system" and short and repeats):
+        return column.role("system")
+    if short:
+        return column.role("labels") if repeats else column.unused("it is too short for a system's output")
+    return column.role("system")
+
+
+def split_roles(table: Table, languages: tuple[str, str], choices: Choices) -> list[tuple[Role, str]]:
+    """Each column's role, with its language where it has one."""
+    source, target = _source_and_target(table, languages, choices)
+    roles = []
+    for column in table.columns:
+        column.split = table.clue.split
+        if column is source or column is target:
+            role = column.role("source" if column is source else "target")
+        elif column.kind in ("metadata", "source") or table.clue.split != "test":
+            role = column.unused()
+        elif column.kind == "labels":
+            role = column.role("labels")
+        elif column.kind == "reference" or (column.kind == "target" and target.kind != "reference"):
+            role = column.role("reference")
+        elif column.language and not column.kind:
+            role = column.unused("in another language")
+        elif table.sheet.declared:
+            role = column.role("system")
+        else:
+            role = _beside_the_test_set(table, column, target)
+        roles.append((role, column.language))
+    return roles
+
+
+def attached_roles(table: Table, target_lang: str) -> list[tuple[Role, str]]:
+    """The roles in a table that holds only outputs, references, labels or scores."""
+    clue, columns = table.clue, table.columns
+    if clue.column:
+        chosen = list(filter(None, [table.find(clue.column)]))
+        if not chosen:
+            raise table.no_pairs(f"has no column {clue.column}")
+    elif len(columns) == 1:
+        chosen = columns
+    elif clue.kind == "scores":
+        numeric = [c for c in columns if _is_numeric(table.sheet.columns[c.column])]
+        chosen = [c for c in numeric if not set(words.words(c.column)) & words.METADATA][-1:]
+    else:
+        unknown = [c for c in table.sides if not c.kind and not c.language and not c.column.isdigit()]
+        chosen = [c for c in columns if c.kind == clue.kind]
+        if clue.kind != "labels":
+            targets = [c for c in table.sides if c.kind == "target" or is_asked(c.language, [target_lang])]
+            chosen = chosen or [c for c in targets if c.kind != "reference"][:1]
+        chosen = chosen or unknown
+    if not chosen:
+        raise table.no_pairs(
+            "does not tell which column to use", "Name it in study.toml or on the Data page."
+        )
+    roles = []
+    for column in columns:
+        if len(chosen) == 1 and not (table.sheet.declared and column.kind == "system"):
+            column.name = clue.name
+        role = column.role(clue.kind) if any(column is c for c in chosen) else column.unused()
+        roles.append((role, column.language or clue.language))
+    return roles

@@ -1,0 +1,122 @@
+"""What each line-aligned text file is for, once the languages are known."""
+
+import re
+from collections.abc import Iterator
+
+from tmcore.corpus import vocabulary as words
+from tmcore.corpus.inputs import Inputs
+from tmcore.corpus.plan import Role
+from tmcore.corpus.roles.direction import in_language
+from tmcore.corpus.roles.names import Clue, is_asked
+from tmcore.errors import InputError
+
+NO_ROLE = "its name does not tell what it is for"
+_NEAR = 0.1  # a file this close to the test set's length is an output, even one with lines missing
+
+
+def _sides(clues: list[Clue], languages: tuple[str, str]) -> tuple[list[Clue], list[Clue]]:
+    """A language outranks a word such as `src`. Stated files that tell neither alternate, source first."""
+    source, target = languages
+    by_language = [] if words.same_tag(source, target) else [clue for clue in clues if not clue.sided]
+    sources, targets = in_language(source, by_language, target), in_language(target, by_language, source)
+    for clue in clues:
+        if any(clue is placed for placed in sources + targets):
+            continue
+        foreign = by_language and words.is_known_language(clue.language) and not clue.certain
+        if clue.kind and not foreign:
+            (sources if clue.kind == "source" else targets).append(clue)
+        elif clue.certain and clue.loose:
+            (sources if len(sources) <= len(targets) else targets).append(clue)
+    return sources, targets
+
+
+def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) -> Iterator[tuple[Role, str]]:
+    sources, targets = _sides(clues, languages)
+    for clue in clues:
+        if not any(clue is placed for placed in sources + targets):
+            yield (
+                (clue.unused("in another language") if clue.language else clue.unused(NO_ROLE, "warning")),
+                "",
+            )
+    is_test = clues[0].split == "test"
+    if not clues[0].certain:
+        sources.sort(key=lambda clue: clue.file)
+    if is_test and len(sources) > len(
+        targets
+    ):  # with the direction turned, further references are on this side
+        spare = [clue for clue in sources if clue.kind == "reference"][max(1, len(targets)) :]
+        yield from ((clue.unused("a further reference, in the source language"), "") for clue in spare)
+        sources = [clue for clue in sources if not any(clue is other for other in spare)]
+    # `test.de` comes before `test.ref2.de`, and `reference.txt` before `target.txt`.
+    targets.sort(
+        key=lambda clue: 0 if clue.certain else ("", "reference", "source", "target").index(clue.kind)
+    )
+    partners = []
+    for source in sources:
+        same = [] if source.certain else [at for at, target in enumerate(targets) if target.key == source.key]
+        partners.append(targets.pop(same[0]) if same else None)
+    for source, partner in zip(sources, partners, strict=True):
+        partner = partner or (targets.pop(0) if targets else None)
+        if partner:
+            yield source.role("source"), ""
+            yield partner.role("target"), ""
+        else:
+            yield source.unused(f"{source.file} has no {languages[1]} file to go with it.", "error"), ""
+    for clue in targets:
+        numbered = re.search(r"\D\.\d$", clue.file)
+        if is_test and (sources or in_table) and (clue.kind == "reference" or clue.certain or numbered):
+            yield clue.role("reference"), ""
+        elif (sources or in_table or not is_test) and (is_test or not _starts_with_split(clue)):
+            yield clue.role("system"), ""
+        else:
+            yield clue.unused(f"{clue.file} has no {languages[0]} file to go with it.", "error"), ""
+
+
+def _starts_with_split(clue: Clue) -> bool:
+    """`dev.2.de` is half of a part, but `tuned-on-dev.de` is an output."""
+    return clue.certain or any(words.split_in(words.tokens(part + " x")[0]) for part in clue.file.split("/"))
+
+
+def _has_length_of_test(inputs: Inputs, clue: Clue, roles: list[Role]) -> bool:
+    tests = [role for role in roles if (role.split, role.kind) == ("test", "source")]
+    try:
+        size = sum(len(inputs.sheet(role).lines) for role in tests)
+        return bool(tests) and abs(len(inputs.sheet(clue.role("")).lines) - size) <= max(1, _NEAR * size)
+    except InputError:
+        return False
+
+
+def text_roles(
+    inputs: Inputs, clues: list[Clue], languages: tuple[str, str], offered: list[str], in_tables: list[Role]
+) -> list[tuple[Role, str]]:
+    """Each file's role, with its language where that may be the wrong one."""
+    roles: list[tuple[Role, str]] = []
+    attached = [clue for clue in clues if not clue.split or clue.kind in ("system", "labels", "scores")]
+    in_splits = [clue for clue in clues if not any(clue is other for other in attached)]
+    for split in dict.fromkeys(clue.split for clue in in_splits):
+        in_table = any(role.split == split for role in in_tables)
+        roles += _split_roles([clue for clue in in_splits if clue.split == split], languages, in_table)
+    placed = in_tables + [role for role, _ in roles]
+    for clue in attached:
+        is_language = words.is_known_language(clue.language) or is_asked(
+            clue.language, [*offered, *languages]
+        )
+        # In `nllb-no-bt.txt`, `no` is not Norwegian.
+        as_suffix = f".{clue.language}." in f"{clue.file}." or is_asked(clue.language, [*offered, *languages])
+        language = clue.language if is_language and as_suffix else ""
+        in_target = is_asked(language, languages[1:])
+        if clue.kind == "scores" and "/" not in clue.name:
+            roles.append(
+                (clue.unused("scores need a metric and a system: scores/METRIC/SYSTEM.txt", "warning"), "")
+            )
+        elif clue.kind in ("system", "labels", "scores") and (clue.certain or clue.loose or in_target):
+            roles.append((clue.role(clue.kind), language))
+        elif clue.kind in ("source", "target"):
+            roles.append((clue.unused(NO_ROLE, "warning"), ""))
+        elif clue.loose and in_target and any(role.split == "test" for role in placed):
+            roles.append((clue.role("system"), language))
+        elif (clue.kind or clue.loose or in_target) and _has_length_of_test(inputs, clue, placed):
+            roles.append((clue.role(clue.kind or "system"), language))
+        else:
+            roles.append((clue.unused(NO_ROLE, "warning"), ""))
+    return roles
