@@ -7,10 +7,12 @@ import typer
 from tmcore.cli.console import errors
 from tmcore.cli.enrich import enrich
 from tmcore.cli.fetch import fetch
+from tmcore.cli.sweep import sweep
 from tmcore.errors import TMLensError
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 cli.command()(enrich)
+cli.command()(sweep)
 cli.command()(fetch)
 
 

@@ -1,0 +1,70 @@
+"""Where a model runs, in what precision, and how many run at once."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from tmcore.parallel import worker_count
+
+_GPU_BYTES_PER_MODEL = 4 * 1024**3
+_MODELS_PER_GPU = 4  # beyond this, threads only wait for the interpreter
+
+_running: Counter[int] = Counter()
+_running_lock = threading.Lock()
+
+
+def _gpu_places() -> dict[int, int]:
+    """How many more models each GPU has memory for."""
+    return {
+        gpu: min(_MODELS_PER_GPU, torch.cuda.mem_get_info(gpu)[0] // _GPU_BYTES_PER_MODEL)
+        for gpu in range(torch.cuda.device_count())
+    }
+
+
+def models_at_once(threads: int) -> int:
+    if torch.cuda.is_available():
+        return max(1, sum(_gpu_places().values()))
+    return max(1, worker_count() // threads)
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Without the cache of cast weights: threads share and clear it, which changes one another's rounding."""
+    if device.type == "cuda":
+        return torch.autocast("cuda", torch.float16, cache_enabled=False)
+    # Where the processor lacks the instructions, bfloat16 is emulated and slower than float32.
+    native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast("cpu", torch.bfloat16, enabled=native, cache_enabled=False)
+
+
+@contextmanager
+def _on_gpu() -> Iterator[torch.device]:
+    with _running_lock:
+        places = _gpu_places()
+        gpu = max(places, key=lambda gpu: (places[gpu] > 0, -_running[gpu]))
+        _running[gpu] += 1
+    try:
+        with torch.cuda.device(gpu), torch.cuda.stream(torch.cuda.Stream()):  # lets models overlap
+            yield torch.device("cuda", gpu)
+    finally:
+        with _running_lock:
+            _running[gpu] -= 1
+
+
+@contextmanager
+def claimed_device(threads: int) -> Iterator[torch.device]:
+    """The least busy GPU, or else `threads` threads of the CPU."""
+    if torch.cuda.is_available():
+        with _on_gpu() as gpu:
+            yield gpu
+        return
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # Adam's averages for rare words decay into the slow range
+    try:
+        yield torch.device("cpu")
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(before)

@@ -1,0 +1,166 @@
+"""Trains the baseline and a model per scheme, and keeps a study of the results up to date."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+
+import pandas as pd
+
+from tmcore.cache import Results, key_of, text_digest
+from tmcore.corpus import Corpus
+from tmcore.enrichment.enricher import Enricher
+from tmcore.files import lines_to_bytes
+from tmcore.nmt.folder import SweepFolder
+from tmcore.nmt.hardware import models_at_once
+from tmcore.nmt.schedule import Pending, train_all
+from tmcore.nmt.scores import BASELINE, SCORES_FILE, Model, Scoreboard, by_direction, system_name
+from tmcore.nmt.settings import SweepSettings
+from tmcore.nmt.study_files import competing_files, direction_name, study_files, system_file
+from tmcore.nmt.task import MAX_TRAINING_TOKENS, Finished, Sources, TaskMaker, with_dev
+from tmcore.retrieval.semantic_vectors import model_identity
+
+DIRECTIONS_FILE = "directions.csv"
+MODEL_VERSION = 1  # raise it when a change to tokens, model, training or search alters translations
+_TARGET_TOKEN_COST = 6  # in source tokens: the output layer takes most of the time
+
+Say = Callable[[str], None]
+
+
+def _csv(table: pd.DataFrame) -> bytes:
+    return table.to_csv(index=False, lineterminator="\n").encode()
+
+
+def _silent(message: str) -> None:
+    pass
+
+
+class _Direction:
+    """The models of one corpus, in one folder."""
+
+    def __init__(self, corpus: Corpus, folder: SweepFolder, settings: SweepSettings, say: Say) -> None:
+        self.corpus, self.folder, self.settings, self.say = with_dev(corpus), folder, settings, say
+        self.maker = TaskMaker(self.corpus, settings.preset.max_vocabulary)
+        self.board = Scoreboard(self.corpus, settings.bertscore_model)
+        self.name = direction_name(corpus)
+        self.study_files = study_files(self.corpus, settings.preset.name)
+        self.schemes = list(dict.fromkeys([BASELINE, *settings.schemes]))
+        systems = [system_file(self.corpus, scheme) for scheme in self.schemes]
+        folder.refuse_foreign(
+            [*self.study_files, *systems, SCORES_FILE, *competing_files(folder.path, corpus)]
+        )
+        for warning in self.board.warnings:
+            say(f"{self.name}: {warning}")
+        if not corpus.dev:
+            held_out = len(self.corpus.splits["dev"])
+            say(f"{self.name}: there is no dev set, so {held_out:,} training pairs are held out as one.")
+        if self.maker.left_out:
+            say(
+                f"{self.name}: training leaves out {self.maker.left_out:,} pairs that have an empty side "
+                f"or more than {MAX_TRAINING_TOKENS} tokens."
+            )
+
+    @cached_property
+    def _enricher(self) -> Enricher:
+        return Enricher(self.corpus, self.settings.enrichment, Results())
+
+    def _sources(self, scheme: int) -> Sources:
+        return {
+            name: pairs.source if scheme == BASELINE else self._enricher.lines(scheme, name)
+            for name, pairs in self.corpus.splits.items()
+        }
+
+    def _setup_key(self, data_key: str) -> str:
+        """Models of earlier runs stay in the study only while this is the same."""
+        enrichment = self.settings.enrichment
+        alignments = enrichment.alignments and text_digest(
+            [enrichment.alignments.read_bytes().decode("latin-1")]
+        )
+        return key_of(data_key, enrichment, alignments, model_identity(enrichment.embedding_model))
+
+    def plan(self) -> list[Pending]:
+        """Publish what is finished, and list what is not."""
+        texts = [
+            text_digest(side)
+            for pairs in self.corpus.splits.values()
+            for side in (pairs.source, pairs.target)
+        ]
+        data_key = key_of(MODEL_VERSION, self.settings.preset, texts)
+        setup = self._setup_key(data_key)
+        keys, asked = self.folder.earlier_models(setup), {}
+        for scheme in self.schemes:
+            sources = self._sources(scheme)
+            digests = [text_digest(lines) for lines in sources.values()]
+            cost = (
+                sum(len(line.split()) for line in sources["train"])
+                + _TARGET_TOKEN_COST * self.maker.target_tokens
+            )
+            for seed in self.settings.seeds:
+                model = Model(scheme, seed)
+                keys[model] = key_of(data_key, digests, seed)
+                asked[model] = self._pending(model, keys[model], cost)
+        self.folder.remember_models(setup, keys)
+        for (scheme, seed), key in keys.items():
+            if finished := self.folder.finished(key):
+                self.board.add(Model(scheme, seed), finished)
+        self._publish()
+        pending = [waiting for model, waiting in asked.items() if model not in self.board.finished]
+        self.say(f"{self.name}: {len(asked) - len(pending)} of {len(asked)} models are already finished.")
+        return pending
+
+    def _pending(self, model: Model, key: str, cost: int) -> Pending:
+        return Pending(
+            label=f"{self.name} {system_name(model.scheme)} seed {model.seed}",
+            key=key,
+            seed=model.seed,
+            folder=self.folder,
+            epoch_cost=cost,
+            make_task=lambda: self.maker.task(self._sources(model.scheme)),
+            finish=partial(self._finish, model, key),
+        )
+
+    def _finish(self, model: Model, key: str, finished: Finished) -> None:
+        self.folder.save_finished(key, finished)
+        self.board.add(model, finished)
+        self._publish()
+
+    def _publish(self) -> None:
+        files = self.study_files | {
+            system_file(self.corpus, scheme): lines_to_bytes(lines)
+            for scheme, lines in self.board.systems().items()
+        }
+        if self.board.finished:
+            files[SCORES_FILE] = _csv(self.board.scores())
+        self.folder.publish(files)
+
+
+def _sweep_all(corpora: Mapping[Path, Corpus], settings: SweepSettings, say: Say) -> list[Scoreboard]:
+    with ExitStack() as stack:
+        directions = [
+            _Direction(corpus, stack.enter_context(SweepFolder(out).locked()), settings, say)
+            for out, corpus in corpora.items()
+        ]
+        pending = [model for direction in directions for model in direction.plan()]
+        pending.sort(key=lambda model: model.seed)  # a partial sweep first covers every scheme once
+        at_once = settings.jobs or models_at_once(settings.preset.threads)
+        train_all(pending, settings.preset, at_once, settings.checkpoint_seconds, say)
+    return [direction.board for direction in directions]
+
+
+def run_sweep(corpus: Corpus, out: Path, settings: SweepSettings, say: Say = _silent) -> Scoreboard:
+    """Train whatever `out` still lacks. `say` hears how it goes."""
+    return _sweep_all({out: corpus}, settings, say)[0]
+
+
+def run_directions(
+    corpora: Sequence[Corpus], out: Path, settings: SweepSettings, say: Say = _silent
+) -> pd.DataFrame:
+    """Sweep each direction into a folder of its own in `out`, from one queue of models. Returns Table 6."""
+    with SweepFolder(out, work="sweep/directions").locked() as folder:
+        folder.refuse_foreign([DIRECTIONS_FILE])
+        folder.publish({})  # an earlier table must not outlive the results behind it
+        folders = {out / direction_name(corpus): corpus for corpus in corpora}
+        boards = _sweep_all(folders, settings, say)
+        table = by_direction(dict(zip((path.name for path in folders), boards, strict=True)))
+        folder.publish({DIRECTIONS_FILE: _csv(table)})
+    return table
