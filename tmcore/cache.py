@@ -37,6 +37,11 @@ def key_of(*parts: object) -> str:
     return hashlib.sha256(repr((ALGORITHM_VERSION, parts)).encode()).hexdigest()
 
 
+def lock_for(key: str) -> threading.RLock:
+    with _locks_guard:
+        return _locks.setdefault(key, threading.RLock())
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("TMLENS_CACHE") or platformdirs.user_cache_dir("tmlens"))
 
@@ -84,7 +89,6 @@ def _write(key: str, arrays: Arrays) -> None:
         _results_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         with atomic_write(_results_folder() / f"{key}.npz") as file:
             np.savez(file, allow_pickle=False, _checksum=_checksum(key, arrays), **arrays)
-        prune(MAX_BYTES)
 
 
 def _checksum(key: str, arrays: Arrays) -> str:
@@ -101,6 +105,7 @@ class Results:
     def __init__(self, on_disk: bool = True) -> None:
         self.on_disk = on_disk
         self.in_memory: dict[str, Arrays] = {}
+        self._bytes_until_pruning = 0
 
     def find(self, key: str) -> Arrays | None:
         if key not in self.in_memory and self.on_disk and (stored := _read(key)) is not None:
@@ -111,11 +116,14 @@ class Results:
         self.in_memory[key] = arrays
         if self.on_disk:
             _write(key, arrays)
+            self._bytes_until_pruning -= sum(array.nbytes for array in arrays.values())
+            if self._bytes_until_pruning < 0:  # pruning lists the whole folder, so not on every write
+                self._bytes_until_pruning = MAX_BYTES // 100
+                with suppress(OSError):
+                    prune(MAX_BYTES)
         return arrays
 
     def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
-        with _locks_guard:
-            lock = _locks.setdefault(key, threading.RLock())
-        with lock:
+        with lock_for(key):
             found = self.find(key)
             return self.put(key, compute()) if found is None else found

@@ -24,6 +24,12 @@ def base_language(tag: str | None) -> str:
     return _TWO_LETTER_CODES.get(code, code)
 
 
+def lowercased_words(text: str) -> list[str]:
+    text = text.lower()
+    is_one_word = text.isalpha() and (text.isascii() or max(text) < "\u0800")  # skips the slower pattern
+    return [text] if is_one_word else WORD.findall(text)
+
+
 def is_unspaced(segments: Sequence[str]) -> bool:
     """Whether much of the text is in a script that puts no spaces between words."""
     text = "".join("".join(segments[:: max(1, len(segments) // 200)]).split())

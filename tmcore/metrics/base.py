@@ -13,7 +13,9 @@ class Metric(ABC):
     higher_is_better = True
 
     @abstractmethod
-    def statistics(self, outputs: Mapping[str, Sequence[str]], references: References) -> dict[str, np.ndarray]:
+    def statistics(
+        self, outputs: Mapping[str, Sequence[str]], references: References
+    ) -> dict[str, np.ndarray]:
         """For each output, a [sentence, statistic] array."""
 
     @abstractmethod

@@ -36,13 +36,17 @@ class OverlapMetric(Metric):
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
         """A row of counts for each segment `hypotheses[pair]` against segments `references[pair, :]`."""
 
-    def statistics(self, outputs: Mapping[str, Sequence[str]], references: References) -> dict[str, np.ndarray]:
+    def statistics(
+        self, outputs: Mapping[str, Sequence[str]], references: References
+    ) -> dict[str, np.ndarray]:
         # Repeating the first reference in place of a missing one changes no count.
         first = references[0]
         filled = [[a if b is None else b for a, b in zip(first, extra, strict=True)] for extra in references]
         columns = [*filled, *outputs.values()]
         step = max(1, _SEGMENTS_PER_JOB // len(columns))
-        jobs = (([column[i : i + step] for column in columns], len(filled)) for i in range(0, len(first), step))
+        jobs = (
+            ([column[i : i + step] for column in columns], len(filled)) for i in range(0, len(first), step)
+        )
         counts = np.concatenate(list(run_jobs(self._count_columns, jobs)), axis=1)
         return dict(zip(outputs, counts, strict=True))
 
@@ -53,7 +57,7 @@ class OverlapMetric(Metric):
         references = np.tile(segments[:reference_columns].T, (len(hypotheses), 1))
         return self._count(streams, hypotheses.ravel(), references).reshape(*hypotheses.shape, -1)
 
-    def _totals(self, streams: list[Symbols]) -> np.ndarray:
+    def totals(self, streams: list[Symbols]) -> np.ndarray:
         return np.hstack([ngram_totals(s.lengths, n) for s, n in zip(streams, self.orders, strict=True)])
 
     def _matches(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
@@ -87,7 +91,7 @@ class ChrF(OverlapMetric):
         return streams
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
-        totals = self._totals(streams)
+        totals = self.totals(streams)
         rows = []
         for reference in references.T:
             matches = self._matches(streams, hypotheses, reference[:, None])
@@ -122,7 +126,9 @@ class Bleu(OverlapMetric):
         if self.lowercase:
             segments = list(map(str.lower, segments))
         if self.tokenize != "13a":
-            return [words([tokenizer(segment.rstrip()) for segment in segments], str.split, vocabulary, learn)]
+            return [
+                words([tokenizer(segment.rstrip()) for segment in segments], str.split, vocabulary, learn)
+            ]
 
         # 13a looks past whitespace only to rejoin a word hyphenated at a line break, so it can go run by run.
         def split(run: str) -> list[str]:
@@ -132,15 +138,19 @@ class Bleu(OverlapMetric):
                 return [run[:-1], run[-1]]
             return tokenizer(run).split()
 
-        rejoined = [segment.rstrip().replace("-\n", "") if "\n" in segment else segment for segment in segments]
+        rejoined = [
+            segment.rstrip().replace("-\n", "") if "\n" in segment else segment for segment in segments
+        ]
         return [words(rejoined, split, vocabulary, learn)]
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
-        totals, lengths = self._totals(streams), streams[0].lengths
+        totals, lengths = self.totals(streams), streams[0].lengths
         excess = lengths[references] - lengths[hypotheses, None]
         closest = np.argmin(2 * np.abs(excess) + (excess > 0), axis=1)  # the shorter of two equally close
         reference = references[np.arange(len(closest)), closest]
-        return np.hstack([totals[hypotheses], totals[reference], self._matches(streams, hypotheses, references)])
+        return np.hstack(
+            [totals[hypotheses], totals[reference], self._matches(streams, hypotheses, references)]
+        )
 
     def scores(self, sums: np.ndarray, effective_order: bool = False) -> np.ndarray:
         scores = np.empty(len(sums))
@@ -173,4 +183,6 @@ def _sacrebleu(tokenize: str) -> sacrebleu.BLEU:
     try:
         return sacrebleu.BLEU(tokenize=tokenize)
     except (RuntimeError, ImportError) as error:
-        raise InputError(f"The {tokenize} tokeniser is not installed. {' '.join(str(error).split())}") from error
+        raise InputError(
+            f"The {tokenize} tokeniser is not installed. {' '.join(str(error).split())}"
+        ) from error

@@ -1,1 +1,22 @@
-"""DataFrames in, plotly figures out."""
+"""A study's tables as plotly figures. Nothing here reads or writes files."""
+
+from tmcore.plots.mismatch import control, coverage, differences, match_distribution, size_curve
+from tmcore.plots.scores import baselines, comparisons, head_to_head, hybrid, slices, word_accuracy
+from tmcore.plots.sentences import arrows, gains, paired_scores
+
+__all__ = [
+    "arrows",
+    "baselines",
+    "comparisons",
+    "control",
+    "coverage",
+    "differences",
+    "gains",
+    "head_to_head",
+    "hybrid",
+    "match_distribution",
+    "paired_scores",
+    "size_curve",
+    "slices",
+    "word_accuracy",
+]

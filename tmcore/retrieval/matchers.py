@@ -1,6 +1,6 @@
 """The similarities that a search can maximise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -10,13 +10,15 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from tmcore.errors import InputError, check_choice
-from tmcore.languages import WORD
-from tmcore.metrics.ngrams import ngram_totals
+from tmcore.languages import lowercased_words
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import Bleu, ChrF, overlap_metric
 from tmcore.metrics.symbols import Symbols, words
 from tmcore.retrieval import scan
 from tmcore.retrieval.options import MATCHER_LABELS
+
+# Exact scores for candidate pairs, from their queries, entries and match counts.
+Scorer = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -42,15 +44,14 @@ class OverlapMatcher:
     def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
         return self.metric.encode(segments, vocabulary, learn)
 
-    def scores(
-        self, queries: list[Symbols], entries: list[Symbols], pairs: np.ndarray, matches: np.ndarray
-    ) -> np.ndarray:
-        totals = [
-            ngram_totals(stream.offsets[segments + 1] - stream.offsets[segments], orders)
-            for side, segments in ((entries, pairs[:, 1]), (queries, pairs[:, 0]))
-            for stream, orders in zip(side, self.orders, strict=True)
-        ]
-        return self.metric.sentence_scores(np.hstack([*totals, matches], dtype=np.float64))
+    def scorer(self, queries: list[Symbols], entries: list[Symbols]) -> Scorer:
+        asked, offered = self.metric.totals(queries), self.metric.totals(entries)
+
+        def score(query: np.ndarray, entry: np.ndarray, matches: np.ndarray) -> np.ndarray:
+            counts = [offered.take(entry, axis=0), asked.take(query, axis=0), matches]
+            return self.metric.sentence_scores(np.hstack(counts, dtype=np.float64))
+
+        return score
 
 
 @dataclass(frozen=True)
@@ -71,22 +72,25 @@ class EditMatcher:
         return f"edit|case:lc|run:{self.min_run}|ratio:{self.min_run_ratio:g}|threshold:{self.threshold:g}"
 
     def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
-        encoded = words(segments, _lowercased_words, vocabulary, learn)
+        encoded = words(segments, lowercased_words, vocabulary, learn)
         if len(vocabulary) > 0x10FFFF:
             raise InputError("Edit matching takes at most 1,114,111 distinct words in the queries.")
         return [encoded]
 
-    def scores(
-        self, queries: list[Symbols], entries: list[Symbols], pairs: np.ndarray, matches: np.ndarray
-    ) -> np.ndarray:
-        asked, offered = queries[0].take(pairs[:, 0]), entries[0].take(pairs[:, 1])
-        left, right = _as_strings(asked), _as_strings(offered)
-        longer = np.maximum(asked.lengths, offered.lengths)
-        scores = 100 * (longer - cpdist(left, right, scorer=Levenshtein.distance)) / longer
-        if self.min_run > 1 or self.min_run_ratio:
-            for pair in np.flatnonzero(scores >= self.threshold):
-                scores[pair] *= self._shares_run(left[pair], right[pair])
-        return scores
+    def scorer(self, queries: list[Symbols], entries: list[Symbols]) -> Scorer:
+        asked, offered = _as_strings(queries[0]), _as_strings(entries[0])
+        asked_lengths, offered_lengths = queries[0].lengths, entries[0].lengths
+
+        def score(query: np.ndarray, entry: np.ndarray, matches: np.ndarray) -> np.ndarray:
+            left, right = asked[query].tolist(), offered[entry].tolist()
+            longer = np.maximum(asked_lengths[query], offered_lengths[entry])
+            scores = 100 * (longer - cpdist(left, right, scorer=Levenshtein.distance)) / longer
+            if self.min_run > 1 or self.min_run_ratio:
+                for pair in np.flatnonzero(scores >= self.threshold):
+                    scores[pair] *= self._shares_run(left[pair], right[pair])
+            return scores
+
+        return score
 
     def _shares_run(self, query: str, entry: str) -> bool:
         needed = max(min(self.min_run, len(query)), int(self.min_run_ratio * len(query)))
@@ -96,15 +100,10 @@ class EditMatcher:
 Matcher = OverlapMatcher | EditMatcher
 
 
-def _lowercased_words(run: str) -> list[str]:
-    run = run.lower()
-    return [run] if run.isalpha() and (run.isascii() or max(run) < "\u0800") else WORD.findall(run)
-
-
-def _as_strings(text: Symbols) -> list[str]:
+def _as_strings(text: Symbols) -> np.ndarray:
     """One character a word, which is the form that RapidFuzz reads fastest."""
     joined = text.values.tobytes().decode("utf-32-le", "surrogatepass")
-    return [joined[start:end] for start, end in pairwise(text.offsets.tolist())]
+    return np.array([joined[start:end] for start, end in pairwise(text.offsets.tolist())], object)
 
 
 def make_matcher(name: str, threshold: float | None, options: MetricOptions, tokenize: str) -> Matcher:

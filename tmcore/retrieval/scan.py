@@ -10,22 +10,26 @@ import numpy as np
 from numba import float32, njit, uint64
 
 from tmcore.metrics.ngrams import HASH_MULTIPLIER
-from tmcore.retrieval.index import QueryIndex
+from tmcore.retrieval.bitcount import PLANES, ROWS_PER_ADD, ROWS_PER_DRAIN, add_rows, drain_planes
+from tmcore.retrieval.index import INLINE_LANES, LANES_PER_VECTOR, QueryIndex, aligned_zeros
 
 CHRF, BLEU, EDIT = range(3)
-_ROWS_PER_PASS = 8
+MAX_QUERY_SYMBOLS = 65_535  # match counts are 16 bits wide
 
 # Without reference counting, which would cost an atomic operation per array and call.
 _kernel = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
-_helper = njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_helper = njit(
+    error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
+)
 
 
 class Workspace(NamedTuple):
     positions: np.ndarray  # [walker]: the next symbol of each n-gram that is still in the trie
     nodes: np.ndarray  # [walker]
-    distinct: np.ndarray  # [2, walker]: the dense and the sparse nodes reached, once each
-    caps: np.ndarray  # [walker]: how often the entry holds each of those dense nodes
+    rows: np.ndarray  # the rows of bits of the entry's frequent features
+    rare: np.ndarray  # the holders of its other features
     tally: np.ndarray  # [node]
+    planes: np.ndarray  # [plane, 64 lanes]
     matches: np.ndarray  # [order of any stream, lane]
     sums: np.ndarray  # [3, lane]
     passed: np.ndarray  # [lane]
@@ -35,19 +39,20 @@ class Workspace(NamedTuple):
 
 def make_workspace(index: QueryIndex, longest_entry: int) -> Workspace:
     orders, lanes = index.recall_weights.shape
-    walkers = longest_entry + _ROWS_PER_PASS + 1
-    passed = np.zeros(lanes, np.uint8)
+    walkers = longest_entry + ROWS_PER_ADD + 1
+    passed = aligned_zeros((lanes,), np.uint8)
     return Workspace(
         np.zeros(walkers, np.uint64),
         np.zeros(walkers, np.uint64),
-        np.zeros((2, walkers), np.uint32),
-        np.zeros(walkers, index.dense.dtype),
-        np.zeros(len(index.starts), np.uint32),
-        np.zeros((orders, lanes), index.dense.dtype),
-        np.zeros((3, lanes), np.float32),
+        np.zeros(walkers, np.int64),
+        np.zeros(walkers, np.int64),
+        np.zeros(len(index.holders), np.uint16),
+        aligned_zeros((PLANES, index.bits.shape[1]), np.uint64),
+        aligned_zeros((orders, lanes + 64), np.uint16),  # with spare lanes for unused holders
+        aligned_zeros((3, lanes), np.float32),
         passed,
         passed.view(np.uint64),
-        np.zeros((2 * lanes + 512, 2 + orders), np.int64),
+        np.zeros((2 * lanes + 1024, 2 + orders), np.int64),
     )
 
 
@@ -69,44 +74,35 @@ def _step(index: QueryIndex, symbols: np.ndarray, work: Workspace, walkers: int)
 
 
 @_helper
-def _count_matches(index: QueryIndex, work: Workspace, walkers: int, row: int) -> None:
-    """Fill one row of matches: over the walkers' n-grams, the lesser of the entry's and each query's count."""
-    dense, postings, tally, distinct = index.dense, index.postings, work.tally, work.distinct
-    matches, caps = work.matches, work.caps
-    frequent, rare = uint64(0), uint64(0)
+def _count_matches(index: QueryIndex, work: Workspace, walkers: int, order: int) -> None:
+    """Fill one row of `work.matches`: how many of the walkers' features each query holds."""
+    tally, rows, rare, matches = work.tally, work.rows, work.rare, work.matches[order]
+    row_count, rare_count = 0, 0
+    for walker in range(walkers):  # without branches, which could not be predicted
+        node, features = np.uint32(work.nodes[walker]), work.nodes[walker] >> uint64(32)
+        seen = uint64(tally[node])
+        is_held = uint64(seen < features)
+        tally[node] = seen + is_held
+        holders = index.holders[(node + seen) * is_held]
+        rows[uint64(row_count)], rare[uint64(rare_count)] = -holders, holders
+        row_count += holders < 0
+        rare_count += holders > 0
     for walker in range(walkers):
-        node = work.nodes[walker]
-        distinct[0, frequent] = distinct[1, rare] = node
-        is_new, is_dense = tally[node] == 0, node < uint64(len(dense))
-        frequent += uint64(is_new & is_dense)
-        rare += uint64(is_new & ~is_dense)
-        tally[node] += 1
+        tally[np.uint32(work.nodes[walker])] = 0
+    for spare in range(ROWS_PER_ADD):
+        rows[uint64(row_count + spare)] = 0
 
-    largest = np.iinfo(caps.dtype).max
-    for i in range(np.int64(frequent)):
-        caps[i] = min(tally[distinct[0, i]], largest)
-        tally[distinct[0, i]] = 0
-    for i in range(_ROWS_PER_PASS):
-        distinct[0, frequent + uint64(i)] = 0  # an empty row, to fill the last pass
-    for lane in range(dense.shape[1]):
-        matches[row, lane] = 0
-    for i in range(0, np.int64(frequent), _ROWS_PER_PASS):
-        r, k = distinct[0, i:], caps[i:]
-        r0, r1, r2, r3, r4, r5, r6, r7 = r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]
-        k0, k1, k2, k3, k4, k5, k6, k7 = k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7]
-        for lane in range(dense.shape[1]):
-            matches[row, lane] += (
-                min(dense[r0, lane], k0) + min(dense[r1, lane], k1) + min(dense[r2, lane], k2)
-                + min(dense[r3, lane], k3) + min(dense[r4, lane], k4) + min(dense[r5, lane], k5)
-                + min(dense[r6, lane], k6) + min(dense[r7, lane], k7)
-            )  # fmt: skip
-
-    for i in range(np.int64(rare)):
-        node = distinct[1, i]
-        count = tally[node]
-        tally[node] = 0
-        for posting in range(index.starts[node], index.starts[node + uint64(1)]):
-            matches[row, postings[posting, 0]] += min(postings[posting, 1], count)
+    for lane in range(len(matches)):
+        matches[lane] = 0
+    for batch in range(0, row_count, ROWS_PER_DRAIN):
+        for first in range(batch, min(batch + ROWS_PER_DRAIN, row_count), ROWS_PER_ADD):
+            for word in range(0, index.bits.shape[1], LANES_PER_VECTOR // 64):
+                add_rows(work.planes, index.bits, rows, first, word)
+        for word in range(len(work.passed) // 64):
+            drain_planes(work.planes, word, matches)
+    for feature in range(rare_count):
+        for holder in range(INLINE_LANES):
+            matches[np.uint16(rare[feature] >> 16 * holder)] += 1
 
 
 @_helper
@@ -143,7 +139,9 @@ def _screen_bleu(index: QueryIndex, work: Workspace, length: int, floors: np.nda
     for lane in range(len(passed)):
         # The brevity penalty is exp(-x), which the first terms of the series bound from above.
         x = max(index.lengths[0, lane] * float32(1 / length) - float32(1), float32(0))
-        unit[lane] = floors[lane] * (float32(1) + x * (float32(1) + x * (float32(1 / 2) + x * float32(1 / 6))))
+        unit[lane] = floors[lane] * (
+            float32(1) + x * (float32(1) + x * (float32(1 / 2) + x * float32(1 / 6)))
+        )
         unit[lane] = float32(1) / unit[lane]
         ratio[lane], smoothed[lane] = float32(matches[0, lane] > 0), 1
     for order in range(min(length, index.orders[0])):
@@ -217,7 +215,11 @@ def scan(
 
 @_kernel
 def keep_best(
-    lanes: np.ndarray, entries: np.ndarray, scores: np.ndarray, best_entries: np.ndarray, best_scores: np.ndarray
+    lanes: np.ndarray,
+    entries: np.ndarray,
+    scores: np.ndarray,
+    best_entries: np.ndarray,
+    best_scores: np.ndarray,
 ) -> None:
     """Insert candidates, which come in entry order, into each lane's ranking. The earlier one wins a tie."""
     for candidate in range(len(lanes)):

@@ -1,6 +1,6 @@
 """Exact best-match search: shards of the memory run as jobs, and their rankings are merged in order."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +15,9 @@ from tmcore.metrics.symbols import Symbols
 from tmcore.parallel import run_jobs, worker_count
 from tmcore.retrieval.index import QueryIndex, build_index
 from tmcore.retrieval.matchers import Matcher, make_matcher
-from tmcore.retrieval.scan import keep_best, make_workspace, scan
+from tmcore.retrieval.scan import MAX_QUERY_SYMBOLS, keep_best, make_workspace, scan
 
-MAX_QUERIES_PER_BLOCK = 3072
+MAX_QUERIES_PER_BLOCK = 4096
 MAX_SYMBOLS_PER_BLOCK = 500_000
 MAX_ENTRIES_PER_SHARD = 20_000
 MIN_ENTRIES_PER_SHARD = 500
@@ -49,7 +49,9 @@ class Matches:
         return Matches(np.take_along_axis(score, order, 1), np.take_along_axis(index, order, 1))
 
 
-def best_matches(queries: Sequence[str], entries: Sequence[str], metric: str = "chrf", **options: Any) -> Matches:
+def best_matches(
+    queries: Sequence[str], entries: Sequence[str], metric: str = "chrf", **options: Any
+) -> Matches:
     """For each query, the entry that scores highest against it. Options are those of `top_matches`."""
     return top_matches(queries, entries, metric, k=1, **options).best
 
@@ -113,17 +115,32 @@ def search(
     return Matches(found.score, np.where(found.index < 0, -1, distinct[found.index]))
 
 
-def first_occurrences(items: Sequence[Hashable]) -> np.ndarray:
-    first = dict(zip(reversed(items), range(len(items) - 1, -1, -1), strict=True))
-    return np.sort(np.fromiter(first.values(), np.int64, len(first)))
+def first_occurrences(*columns: Sequence[str]) -> np.ndarray:
+    """The positions of the rows that repeat no earlier row."""
+    hashes = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        hashes = hashes * 31 + np.fromiter(map(hash, column), np.int64, len(column))
+    _, firsts, groups = np.unique(hashes, return_index=True, return_inverse=True)
+    first = firsts[groups]
+    is_first = first == np.arange(len(first))
+    repeats = np.flatnonzero(~is_first)
+    for column in columns:  # equal hashes do not prove equal text
+        is_first[
+            [
+                i
+                for i, j in zip(repeats.tolist(), first[repeats].tolist(), strict=True)
+                if column[i] != column[j]
+            ]
+        ] = True
+    return np.flatnonzero(is_first)
 
 
 def _blocks(lengths: np.ndarray) -> Iterator[np.ndarray]:
-    """Groups of queries whose index stays in the processor's cache. Long ones need wider counters."""
-    for group in np.flatnonzero(lengths < 256), np.flatnonzero(lengths >= 256):
-        if len(group):
-            count = max(len(group) / MAX_QUERIES_PER_BLOCK, lengths[group].sum() / MAX_SYMBOLS_PER_BLOCK)
-            yield from np.array_split(group, min(len(group), int(np.ceil(count))))
+    """Groups of queries whose index stays in the processor's cache."""
+    if lengths.max() > MAX_QUERY_SYMBOLS:
+        raise InputError(f"Sentence {lengths.argmax() + 1} is longer than {MAX_QUERY_SYMBOLS:,} characters.")
+    count = int(np.ceil(max(len(lengths) / MAX_QUERIES_PER_BLOCK, lengths.sum() / MAX_SYMBOLS_PER_BLOCK)))
+    yield from np.array_split(np.arange(len(lengths)), count)
 
 
 class _Searcher:
@@ -160,13 +177,13 @@ class _Searcher:
         best = Matches.none(len(to_beat), self.k)
         floors = np.ones(index.lengths.shape[1], np.float32)
         to_beat = np.maximum(to_beat, max(self.matcher.threshold, _LOWEST_FLOOR))
-        entry = 0
+        score, entry = self.matcher.scorer(queries, entries), 0
         while entry < offsets.shape[1] - 1:
             floors[: len(to_beat)] = np.maximum(to_beat, best.score[:, -1]) * ((1 - _SCREEN_MARGIN) / 100)
             entry, count = scan(index, work, symbols, offsets, entry, floors, *self.matcher.screen)
             if count:
-                pairs, matches = work.found[:count, :2], work.found[:count, 2:]
-                scores = self.matcher.scores(queries, entries, pairs, matches)
+                lanes, positions = work.found[:count, 0].copy(), work.found[:count, 1].copy()
+                scores = score(lanes, positions, work.found[:count, 2:])
                 scores[scores < self.matcher.threshold] = 0
-                keep_best(pairs[:, 0].copy(), pairs[:, 1].copy(), scores, best.index, best.score)
+                keep_best(lanes, positions, scores, best.index, best.score)
         return best

@@ -1,0 +1,74 @@
+"""Corpus scores of TMs, oracles and systems: Tables 1, 3 and 4 of Knowles and Littell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.metrics.significance import bootstrap_scores, interval
+from tmcore.retrieval.options import MATCHER_LABELS
+
+_TABLE_3 = [
+    (match, "source") for match in ("fuzzymatch-default", "fuzzymatch-permissive", "bleu", "chrf", "chrf++")
+]
+_TABLE_3 += [(match, "target") for match in ("bleu", "chrf", "chrf++")]
+
+
+@remembered
+def sizes(study: Evaluation) -> pd.DataFrame:
+    """The number of pairs in each split."""
+    rows = [
+        (name, len(pairs), ", ".join(part.file for part in pairs.parts))
+        for name, pairs in study.corpus.splits.items()
+    ]
+    return pd.DataFrame(rows, columns=["split", "pairs", "files"])
+
+
+@remembered
+def scores(study: Evaluation, metrics: Sequence[str] = NGRAM_METRICS) -> pd.DataFrame:
+    """Corpus scores of every TM, oracle and system, and the length of its output over the reference's."""
+    table = pd.DataFrame({"name": study.names, "kind": map(study.kind, study.names)})
+    for metric in metrics:
+        table[metric] = study.corpus_scores(metric, study.names)
+    totals = np.array([statistics.sum(axis=0) for statistics in study.statistics("bleu", study.names)])
+    output, reference = totals[:, 0], totals[:, study.settings.bleu_order]
+    table["length ratio"] = output / np.where(reference, reference, np.nan)
+    return table
+
+
+def scores_with_intervals(
+    study: Evaluation, metric: str, names: Sequence[str], rows: np.ndarray | slice
+) -> pd.DataFrame:
+    statistics = [each[rows] for each in study.statistics(metric, names)]
+    samples = bootstrap_scores(study.metric(metric), statistics, study.settings.samples, study.settings.seed)
+    low, high = interval(samples)
+    score = study.corpus_scores(metric, names, rows)
+    return pd.DataFrame(
+        {"name": names, "kind": map(study.kind, names), "score": score, "low": low, "high": high}
+    )
+
+
+@remembered
+def intervals(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
+    """Every corpus score under one metric, with its 95% bootstrap interval."""
+    return scores_with_intervals(study, metric, study.names, slice(None))
+
+
+@remembered
+def matchers(study: Evaluation, memory: str | None = None) -> pd.DataFrame:
+    """Each way of matching against each way of scoring, on one memory (by default train)."""
+    memory = memory or ("train" if study.corpus.train else "dev")
+    outputs, unmatched = {}, []
+    for match, side in _TABLE_3:
+        found = study.memories.matches(memory, side, study.memories.matcher(side, match)).best
+        name = ("Oracle " if side == "target" else "") + MATCHER_LABELS[match]
+        outputs[name] = study.memories.texts(memory, "target", found.index)
+        unmatched.append(int(np.sum(found.index < 0)))
+    table = pd.DataFrame({"matcher": list(outputs)})
+    for metric in NGRAM_METRICS:
+        table[metric] = list(
+            map(study.metric(metric).corpus_score, study.statistics_of(metric, outputs).values())
+        )
+    return table.assign(unmatched=unmatched)

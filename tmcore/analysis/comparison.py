@@ -1,0 +1,96 @@
+"""Whether one system is better than another, over the test set and sentence by sentence."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.errors import check_choice
+from tmcore.metrics.significance import bootstrap_p, bootstrap_scores, holm, interval, randomisation_p
+
+TESTS = {"randomisation": "approximate randomisation", "bootstrap": "paired bootstrap"}
+ALPHA = 0.05
+TIE = 1e-9
+_DRAWS_PER_COMPARISON = 200  # so that a corrected p-value can still fall well under ALPHA
+_COLUMNS = ["system", "against", "metric", "delta", "low", "high", "p", "p uncorrected", "verdict"]
+
+
+def difference(
+    study: Evaluation, metric: str, first: np.ndarray, second: np.ndarray
+) -> tuple[float, float, float]:
+    """The first statistics' corpus score minus the second's, with a paired 95% interval."""
+    scorer = study.metric(metric)
+    samples = bootstrap_scores(scorer, [first, second], study.settings.samples, study.settings.seed)
+    low, high = interval(samples[0] - samples[1])
+    return scorer.corpus_score(first) - scorer.corpus_score(second), float(low), float(high)
+
+
+@remembered
+def comparisons(
+    study: Evaluation, metric: str = "chrf", against: str | None = None, test: str = "randomisation"
+) -> pd.DataFrame:
+    """Each system minus the best TM, or minus `against`, with a p-value corrected by Holm's method."""
+    check_choice("test", test, TESTS)
+    against = against or (study.best_tm(metric) if study.tms else study.systems[0])
+    systems = [name for name in study.systems if name != against]
+    if not systems:
+        return pd.DataFrame(columns=_COLUMNS)
+    scorer, seed = study.metric(metric), study.settings.seed
+    baseline, *statistics = study.statistics(metric, [against, *systems])
+    deltas = np.array(study.corpus_scores(metric, systems)) - scorer.corpus_score(baseline)
+    draws = max(study.settings.samples, _DRAWS_PER_COMPARISON * len(systems))
+    samples = bootstrap_scores(
+        scorer, [baseline, *statistics], draws if test == "bootstrap" else study.settings.samples, seed
+    )
+    resampled = samples[1:] - samples[0]
+    if test == "bootstrap":
+        differing = [int(np.any(each != baseline, axis=1).sum()) for each in statistics]
+        p = np.array(list(map(bootstrap_p, resampled, deltas, differing)))
+    else:
+        p = np.array(randomisation_p(scorer, statistics, baseline, draws, seed))
+    scored = ~np.isnan(deltas)
+    p[~scored] = np.nan
+    corrected = p.copy()
+    corrected[scored] = holm(p[scored].tolist())
+    verdict = np.select(
+        [~scored, corrected > ALPHA, deltas * study.direction(metric) > 0],
+        ["no score", "within noise", "better"],
+        "worse",
+    )
+    values = [systems, against, metric, deltas, *interval(resampled), corrected, p, verdict]
+    return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))
+
+
+def contenders(study: Evaluation) -> list[str]:
+    """The best TM, then the systems."""
+    return [study.best_tm(), *study.systems] if study.tms else study.systems
+
+
+@remembered
+def head_to_head(study: Evaluation, metric: str = "chrf", names: Sequence[str] | None = None) -> pd.DataFrame:
+    """On how many sentences each system beats, ties with and loses to each other one."""
+    names = names or contenders(study)
+    study.statistics(metric, names)
+    scores = {name: study.direction(metric) * study.sentence_scores(name, metric) for name in names}
+    rows = []
+    for system, against in permutations(names, 2):
+        lead = scores[system] - scores[against]
+        rows.append((system, against, np.sum(lead > TIE), np.sum(np.abs(lead) <= TIE), np.sum(lead < -TIE)))
+    return pd.DataFrame(rows, columns=["system", "against", "wins", "ties", "losses"])
+
+
+@remembered
+def paired_scores(
+    study: Evaluation, system: str | None = None, against: str | None = None, metric: str = "chrf"
+) -> pd.DataFrame:
+    """Two systems' scores on each sentence."""
+    system, against = study.system_or_best(system), against or study.best_tm()
+    return pd.DataFrame(
+        {
+            "line": np.arange(len(study.corpus.test)) + 1,
+            "system score": study.sentence_scores(system, metric),
+            "against score": study.sentence_scores(against, metric),
+        }
+    )

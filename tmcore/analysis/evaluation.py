@@ -1,0 +1,197 @@
+"""A corpus with its TM outputs and scores: what every analysis starts from."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, wraps
+from inspect import signature
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+
+from tmcore import __version__
+from tmcore.analysis.memories import SIDES, Memories
+from tmcore.analysis.settings import Settings
+from tmcore.cache import Arrays, Results, key_of, lock_for, text_digest
+from tmcore.corpus import Corpus
+from tmcore.errors import InputError, check_choice
+from tmcore.metrics import bertscore
+from tmcore.metrics.base import Metric, References
+from tmcore.metrics.means import BertScore, OwnScores
+from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS
+from tmcore.metrics.overlap import overlap_metric
+from tmcore.metrics.ter import Ter
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_REMEMBERED_CALLS = 256
+
+
+def _call_key(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> str:
+    call = signature(function).bind(*arguments, **keywords)
+    call.apply_defaults()
+    values = [list(value) if isinstance(value, tuple) else value for value in call.arguments.values()]
+    return repr((function.__qualname__, values[1:]))
+
+
+def remembered(function: Function) -> Function:
+    """Keep an analysis's recent results in memory, by its arguments."""
+
+    @wraps(function)
+    def call(study: "Evaluation", *arguments: Any, **keywords: Any) -> Any:
+        key = _call_key(function, study, *arguments, **keywords)
+        with lock_for(f"{id(study.recent)}{key}"):
+            result = study.recent.pop(key) if key in study.recent else function(study, *arguments, **keywords)
+            study.recent[key] = result
+        for oldest in list(study.recent)[:-_REMEMBERED_CALLS]:
+            study.recent.pop(oldest, None)
+        return result.copy(deep=False) if isinstance(result, pd.DataFrame) else result
+
+    return cast(Function, call)
+
+
+def stored(function: Function) -> Function:
+    """Also cache a slow table on disk and in saved studies. It may depend on the splits and settings only."""
+
+    @wraps(function)
+    def call(study: "Evaluation", *arguments: Any, **keywords: Any) -> pd.DataFrame:
+        def compute() -> Arrays:
+            return {"table": np.frombuffer(function(study, *arguments, **keywords).to_parquet(), np.uint8)}
+
+        key = key_of(study.splits_digest, study.settings, _call_key(function, study, *arguments, **keywords))
+        return pd.read_parquet(io.BytesIO(study.results.get(key, compute)["table"].tobytes()))
+
+    return remembered(cast(Function, call))
+
+
+class Evaluation:
+    def __init__(
+        self, corpus: Corpus, settings: Settings | None = None, results: Results | None = None
+    ) -> None:
+        self.corpus, self.settings, self.results = corpus, settings or Settings(), results or Results()
+        self.memories = Memories(corpus, self.settings, self.results)
+        self.tms = {f"TM ({memory})": memory for memory in self.memories.names}
+        self.oracles = {f"Oracle ({memory})": memory for memory in self.memories.names}
+        self.systems = list(corpus.systems)
+        self.names = [*self.tms, *self.oracles, *self.systems]
+        self.references: References = [corpus.test.target, *corpus.extra_references]
+        self.metrics = [*METRIC_LABELS, *(name for name in corpus.own_scores if name not in METRIC_LABELS)]
+        self.withheld: dict[str, str] = {}  # metric -> why its scores cannot be trusted
+        self.recent: dict[str, Any] = {}
+        self._statistics: dict[tuple[str, str], np.ndarray] = {}
+        self._outputs: dict[str, list[str]] = dict(corpus.systems)
+        self.memories.matcher("source")  # so that a bad setting fails before any long work
+
+    def kind(self, name: str) -> str:
+        return "TM" if name in self.tms else "oracle" if name in self.oracles else "system"
+
+    def output(self, name: str) -> list[str]:
+        """The translations of a TM, an oracle or a system."""
+        check_choice("system", name, self.names)
+        if name not in self._outputs:
+            side = "source" if name in self.tms else "target"
+            self._outputs[name] = self.memories.output((self.tms | self.oracles)[name], side)
+        return self._outputs[name]
+
+    def label(self, metric: str) -> str:
+        return METRIC_LABELS.get(metric, metric)
+
+    @remembered
+    def metric(self, name: str) -> Metric:
+        check_choice("metric", name, self.metrics)
+        if name in self.corpus.own_scores:
+            return OwnScores(self.label(name), self.corpus.own_scores[name])
+        if name in NGRAM_METRICS:
+            return overlap_metric(name, self.settings, self.memories.tokenizer("target"))
+        if name == "ter":
+            return Ter(self.memories.unspaced["target"])
+        model = self.settings.bertscore_model or bertscore.default_model(self.corpus.target_lang)
+        return BertScore(model, bertscore.model_identity(model))
+
+    def statistics(self, metric: str, names: Sequence[str]) -> list[np.ndarray]:
+        """[sentence, statistic] for each name. Names asked for together are scored in one pass."""
+        missing = {name: self.output(name) for name in names if (metric, name) not in self._statistics}
+        for name, statistics in self.statistics_of(metric, missing).items():
+            self._statistics[metric, name] = statistics
+        return [self._statistics[metric, name] for name in names]
+
+    def statistics_of(self, metric: str, outputs: Mapping[str, Sequence[str]]) -> dict[str, np.ndarray]:
+        """Statistics of any translations of the test set, cached by their text."""
+        scorer = self.metric(metric)
+        if isinstance(scorer, OwnScores) or not outputs:
+            return scorer.statistics(outputs, self.references) if outputs else {}
+        keys = {
+            name: key_of(scorer, self.references_digest, text_digest(text)) for name, text in outputs.items()
+        }
+        with lock_for(key_of(scorer, self.references_digest)):
+            missing = {key: outputs[name] for name, key in keys.items() if self.results.find(key) is None}
+            if missing and metric not in self.withheld:
+                try:
+                    for key, statistics in scorer.statistics(missing, self.references).items():
+                        self.results.put(key, {"statistics": statistics})
+                except bertscore.UntrustedScore as reason:
+                    self.withheld[metric] = str(reason)
+        if metric in self.withheld:
+            return {name: np.zeros((len(self.corpus.test), 2)) for name in outputs}
+        return {name: self.results.in_memory[key]["statistics"] for name, key in keys.items()}
+
+    def corpus_scores(
+        self, metric: str, names: Sequence[str], rows: np.ndarray | slice = slice(None)
+    ) -> list[float]:
+        return [
+            self.metric(metric).corpus_score(statistics[rows])
+            for statistics in self.statistics(metric, names)
+        ]
+
+    def sentence_scores(self, name: str, metric: str = "chrf") -> np.ndarray:
+        return self.metric(metric).sentence_scores(self.statistics(metric, [name])[0])
+
+    def direction(self, metric: str) -> int:
+        """1 where higher is better, -1 where lower is."""
+        return 1 if self.metric(metric).higher_is_better else -1
+
+    def ranked(self, names: Sequence[str], metric: str = "chrf") -> list[str]:
+        """Best first; those with no score under this metric come last, by chrF."""
+        scores = self.direction(metric) * np.array(self.corpus_scores(metric, names))
+        by_chrf = -np.array(self.corpus_scores("chrf", names))
+        return [names[i] for i in np.lexsort([by_chrf, -scores])]
+
+    def best_tm(self, metric: str = "chrf") -> str:
+        self.memories.require()
+        return self.ranked(list(self.tms), metric)[0]
+
+    def tm_or_best(self, tm: str | None) -> str:
+        tm = tm or self.best_tm()
+        check_choice("TM", tm, [*self.tms, *self.oracles])
+        return tm
+
+    def system_or_best(self, system: str | None) -> str:
+        if not system and not self.systems:
+            raise InputError("This needs a system's output. Add one under systems/, or with --system.")
+        return system or self.ranked(self.systems)[0]
+
+    def match_scores(self, tm: str) -> np.ndarray:
+        """How closely each test source matches the memory behind a TM or oracle."""
+        return self.memories.matches((self.tms | self.oracles)[tm], "source").best.score
+
+    @cached_property
+    def references_digest(self) -> str:
+        return key_of(self.memories.digests["test", "target"], self.corpus.extra_references)
+
+    @cached_property
+    def splits_digest(self) -> str:
+        corpus = self.corpus
+        return key_of(self.memories.digests, self.references_digest, corpus.source_lang, corpus.target_lang)
+
+    def signatures(self, metrics: Sequence[str] = NGRAM_METRICS) -> dict[str, str]:
+        """What a reader needs to reproduce the scores: one entry for the study, and one a metric."""
+        matchers = {side: self.memories.matcher(side).signature for side in SIDES}
+        unicode = "nfc" if self.corpus.nfc else "as-is"
+        general = (
+            f"tmlens:{__version__}|unicode:{unicode}|bs:{self.settings.samples}|seed:{self.settings.seed}"
+        )
+        by_metric = {metric: self.metric(metric).signature(self.references) for metric in metrics}
+        return {"study": general, "match": matchers["source"], "oracle": matchers["target"], **by_metric}
+
+    def signature(self, metrics: Sequence[str] = NGRAM_METRICS) -> str:
+        return " ".join(f"{part}=[{text}]" for part, text in self.signatures(metrics).items())

@@ -1,0 +1,86 @@
+"""What a match threshold does: to the TM alone, and to a translator who takes MT below it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tmcore.analysis.comparison import difference
+from tmcore.analysis.evaluation import Evaluation, remembered
+
+FOLDS = 10
+_NEVER = 101  # a threshold that no match reaches
+_THRESHOLDS = np.arange(_NEVER, -1, -1)  # descending, so that a tie keeps MT
+
+
+def _sums_above(match: np.ndarray, statistics: np.ndarray) -> np.ndarray:
+    """[threshold, statistic]: sums over the sentences that have a match at or above each threshold."""
+    return ((match > 0) & (match >= _THRESHOLDS[:, None])) @ statistics.astype(float)
+
+
+@remembered
+def coverage(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
+    """At each threshold, the share of sentences that each TM matches, and its corpus score on those."""
+    study.memories.require()
+    matcher = replace(study.memories.matcher("source"), threshold=0.0)
+    tables = []
+    for tm, memory in study.tms.items():
+        match = study.memories.matches(memory, "source", matcher).best.score
+        statistics = study.statistics_of(metric, {tm: study.memories.output(memory, "source", matcher)})[tm]
+        count = _sums_above(match, np.ones(len(match))).astype(int)
+        score = np.where(count, study.metric(metric).scores(_sums_above(match, statistics)), np.nan)
+        columns = {
+            "threshold": _THRESHOLDS,
+            "sentences": count,
+            "percent": 100 * count / len(match),
+            "score": score,
+        }
+        tables.append(pd.DataFrame({"name": tm, **columns}))
+    table = pd.concat(tables).query("threshold % 5 == 0")
+    return table.sort_values(["name", "threshold"], ignore_index=True)
+
+
+def _hybrid_scores(
+    study: Evaluation, metric: str, match: np.ndarray, mt: np.ndarray, tm: np.ndarray
+) -> np.ndarray:
+    return study.metric(metric).scores(mt.sum(axis=0) + _sums_above(match, tm - mt))
+
+
+@remembered
+def hybrid_curve(
+    study: Evaluation, system: str | None = None, tm: str | None = None, metric: str = "chrf"
+) -> pd.DataFrame:
+    """The corpus score of taking the TM at or above each threshold and the system below it."""
+    system, tm = study.system_or_best(system), study.tm_or_best(tm)
+    scores = _hybrid_scores(study, metric, study.match_scores(tm), *study.statistics(metric, [system, tm]))
+    return pd.DataFrame({"threshold": _THRESHOLDS[::-1], "score": scores[::-1]})
+
+
+@remembered
+def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd.DataFrame:
+    """For each system, the gain from taking the TM above a threshold, by cross-validation.
+
+    Each sentence is routed by a threshold chosen without it. `threshold` is the one chosen on all sentences.
+    """
+    tm = study.tm_or_best(tm)
+    match = study.match_scores(tm)
+    fold = np.random.default_rng(study.settings.seed).permutation(len(match)) % FOLDS
+    by_tm, *by_systems = study.statistics(metric, [tm, *study.systems])
+
+    def best_threshold(by_mt: np.ndarray, rows: np.ndarray) -> int:
+        scores = study.direction(metric) * _hybrid_scores(
+            study, metric, match[rows], by_mt[rows], by_tm[rows]
+        )
+        return int(_THRESHOLDS[np.argmax(np.nan_to_num(scores.round(9), nan=-np.inf))])
+
+    rows = []
+    for system, by_mt in zip(study.systems, by_systems, strict=True):
+        thresholds = np.array([best_threshold(by_mt, fold != held_out) for held_out in range(FOLDS)])
+        from_tm = (match > 0) & (match >= thresholds[fold])
+        mixed = np.where(from_tm[:, None], by_tm, by_mt)
+        overall = best_threshold(by_mt, fold >= 0)
+        scores = map(study.metric(metric).corpus_score, (by_mt, mixed))
+        chosen = np.nan if overall == _NEVER else overall
+        rows.append((system, chosen, 100 * from_tm.mean(), *scores, *difference(study, metric, mixed, by_mt)))
+    columns = ["system", "threshold", "percent from TM", "MT alone", "combined", "gain", "low", "high"]
+    return pd.DataFrame(rows, columns=columns).astype({"threshold": "Int64"})

@@ -1,0 +1,196 @@
+"""Which characters, words and n-grams set splits and systems apart. Words are lower-cased."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+import pandas as pd
+
+from tmcore.analysis.comparison import contenders
+from tmcore.analysis.evaluation import Evaluation, remembered, stored
+from tmcore.analysis.memories import SIDES
+from tmcore.errors import check_choice
+from tmcore.languages import lowercased_words
+from tmcore.metrics.symbols import words
+from tmcore.parallel import run_jobs
+
+SHOWN = 15
+FREQUENCY_BANDS = {"unseen": 0, "1": 1, "2–4": 2, "5–9": 5, "10–99": 10, "100–999": 100, "1,000+": 1000}
+_SAMPLED_CHARACTERS = 500_000
+_LINES_PER_JOB = 50_000
+_SIGNIFICANT_G2 = 10.83  # p < 0.001
+
+
+def _word_pairs(text: str) -> Iterable[str]:
+    return map(" ".join, pairwise(lowercased_words(text)))
+
+
+def _trigrams(text: str) -> Iterable[str]:
+    padded = f" {' '.join(text.lower().split())} ".replace(" ", "␣")
+    return (padded[i : i + 3] for i in range(len(padded) - 2))
+
+
+UNITS: dict[str, Callable[[str], Iterable[str]]] = {
+    "character": lambda text: "".join(text.split()),
+    "character trigram": _trigrams,
+    "word": lowercased_words,
+    "word pair": _word_pairs,
+}
+
+
+def _sampled(study: Evaluation, split: str, side: str) -> list[str]:
+    """A frequent item shows in a sample too, so a large split costs no more than a small one."""
+    lines = getattr(study.corpus.splits[split], side)
+    size = len(lines) * _SAMPLED_CHARACTERS // max(1, sum(map(len, lines)))
+    return [
+        lines[i]
+        for i in np.sort(np.random.default_rng(study.settings.seed).permutation(len(lines))[: size + 1])
+    ]
+
+
+@stored
+def differences(
+    study: Evaluation,
+    side: str = "target",
+    unit: str = "character",
+    memory: str | None = None,
+    other: str = "test",
+) -> pd.DataFrame:
+    """Items frequent in one split and rare in another, by log-likelihood ratio, with rates per 10,000."""
+    check_choice("side", side, SIDES)
+    check_choice("unit", unit, UNITS)
+    names = [memory or next(iter(study.corpus.splits)), other]
+    for name in names:
+        check_choice("split", name, study.corpus.splits)
+    samples = [_sampled(study, name, side) for name in names]
+    counters = [Counter(chain.from_iterable(map(UNITS[unit], lines))) for lines in samples]
+    items = list(counters[0] | counters[1])
+    counts = np.array([[counter.get(item, 0) for item in items] for counter in counters], float)
+    totals = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    rates, expected = 10_000 * counts / totals, counts.sum(axis=0) * totals / totals.sum()
+    g2 = 2 * np.sum(counts * np.log(np.maximum(counts, 1) / expected), axis=0)
+    rows = []
+    for here, there in (1, 0), (0, 1):
+        telling = np.flatnonzero((g2 > _SIGNIFICANT_G2) & (rates[here] > 2 * rates[there]))
+        chosen = telling[np.argsort(-g2[telling], kind="stable")[:SHOWN]]
+        examples = _examples({items[i] for i in chosen}, samples[here], UNITS[unit])
+        rows += [
+            (items[i], names[here], rates[here, i], rates[there, i], g2[i], examples[items[i]])
+            for i in chosen
+        ]
+    return pd.DataFrame(
+        rows, columns=["item", "frequent in", "rate there", "rate in the other", "G²", "example"]
+    )
+
+
+def _examples(items: set[str], lines: Sequence[str], split: Callable[[str], Iterable[str]]) -> dict[str, str]:
+    examples: dict[str, str] = {}
+    for line in lines:
+        if len(examples) == len(items):
+            break
+        examples = dict.fromkeys(items.intersection(split(line)), line) | examples
+    return examples
+
+
+def _count_words(lines: Sequence[str], vocabulary: dict[str, int]) -> np.ndarray:
+    return np.bincount(
+        words(lines, lowercased_words, vocabulary, learn=False).values, minlength=len(vocabulary) + 1
+    )
+
+
+@stored
+def _test_word_counts(study: Evaluation, side: str) -> pd.DataFrame:
+    """How often each split holds each word of the test set. Row i is word id i + 1."""
+    vocabulary: dict[str, int] = {}
+    words(getattr(study.corpus.test, side), lowercased_words, vocabulary, learn=True)
+    table = pd.DataFrame({"word": list(vocabulary)})
+    for name, pairs in study.corpus.splits.items():
+        lines = getattr(pairs, side)
+        jobs = ((lines[i : i + _LINES_PER_JOB], vocabulary) for i in range(0, len(lines), _LINES_PER_JOB))
+        table[name] = np.sum(list(run_jobs(_count_words, jobs)), axis=0)[1:]
+    return table
+
+
+@remembered
+def unseen_words(study: Evaluation) -> pd.DataFrame:
+    """The share of the test set's words that each memory lacks, and the commonest of them."""
+    rows = []
+    for side in SIDES:
+        counts = _test_word_counts(study, side)
+        for memory in study.memories.names:
+            unseen = counts[counts[study.memories.parts(memory)].sum(axis=1) == 0]
+            shares = unseen["test"].sum() / max(1, counts["test"].sum()), len(unseen) / max(1, len(counts))
+            rows.append(
+                (side, memory, *(100 * s for s in shares), ", ".join(unseen.nlargest(8, "test")["word"]))
+            )
+    return pd.DataFrame(
+        rows, columns=["side", "memory", "percent of words", "percent of distinct words", "commonest"]
+    )
+
+
+@remembered
+def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """The share of reference words that each output holds, by the word's frequency in train (or else dev)."""
+    study.memories.require()
+    counts = _test_word_counts(study, "target")
+    vocabulary = {word: i for i, word in enumerate(counts["word"], start=1)}
+    band = np.digitize([0, *counts[next(iter(study.memories.splits))]], list(FREQUENCY_BANDS.values())) - 1
+
+    def bags(lines: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        encoded = words(lines, lowercased_words, vocabulary, learn=False)
+        return np.unique(
+            np.repeat(np.arange(len(lines)), encoded.lengths) * len(band) + encoded.values, return_counts=True
+        )
+
+    def by_band(keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return np.bincount(band[keys % len(band)], weights, len(FREQUENCY_BANDS))
+
+    wanted, needed = bags(study.corpus.test.target)
+    totals, rows = by_band(wanted, needed), []
+    for name in names or contenders(study):
+        offered, given = bags(study.output(name))
+        shared, i, j = np.intersect1d(wanted, offered, assume_unique=True, return_indices=True)
+        right = by_band(shared, np.minimum(needed[i], given[j]))
+        rows += [
+            (g, int(n), name, 100 * r / n)
+            for g, n, r in zip(FREQUENCY_BANDS, totals, right, strict=True)
+            if n
+        ]
+    return pd.DataFrame(rows, columns=["group", "words", "name", "score"])
+
+
+def _ngrams(text: str) -> Counter[tuple[str, ...]]:
+    found = lowercased_words(text)
+    return Counter(chain(zip(found), pairwise(found), zip(found, found[1:], found[2:], strict=False)))
+
+
+@remembered
+def _reference_ngrams(study: Evaluation) -> list[Counter[tuple[str, ...]]]:
+    return list(map(_ngrams, study.corpus.test.target))
+
+
+@remembered
+def _right_ngrams(study: Evaluation, name: str) -> Counter[tuple[str, ...]]:
+    right: Counter[tuple[str, ...]] = Counter()
+    for wanted, given in zip(_reference_ngrams(study), map(_ngrams, study.output(name)), strict=True):
+        for ngram in wanted.keys() & given.keys():
+            right[ngram] += min(wanted[ngram], given[ngram])
+    return right
+
+
+@remembered
+def ngram_differences(
+    study: Evaluation, system: str | None = None, against: str | None = None
+) -> pd.DataFrame:
+    """The n-grams of the references, up to three words, that one system gets right and the other misses."""
+    names = study.system_or_best(system), against or study.best_tm()
+    right = [_right_ngrams(study, name) for name in names]
+    rows = []
+    for here, there in (0, 1), (1, 0):
+        ours, theirs = right[here], right[there]
+        ranked = sorted(
+            ours - theirs, key=lambda n: ((theirs[n] + 1) / (ours[n] + theirs[n] + 2), -len(n), n)
+        )
+        rows += [(" ".join(n), names[here], ours[n], theirs[n]) for n in ranked[:SHOWN]]
+    return pd.DataFrame(rows, columns=["n-gram", "better in", "times right", "times right in the other"])

@@ -1,0 +1,94 @@
+"""Figures on how well the memories fit the test set."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tmcore.analysis.memories import SIDES
+from tmcore.analysis.mismatch import DEV_CONTROL, GAP
+from tmcore.plots.scores import interval_rows
+from tmcore.plots.theme import PALETTE, line_style, new_figure, plain
+from tmcore.retrieval.options import MATCHER_LABELS
+from tmcore.study import Study
+
+_BIN_WIDTH = 2.5
+
+
+def control(study: Study) -> go.Figure:
+    """How much closer the test set is to dev than to as much of train, on each side."""
+    table = study.control().set_index(["control", "side"]).loc[DEV_CONTROL].loc[list(SIDES)]
+    names = [f"Source ({study.corpus.source_lang})", f"Target ({study.corpus.target_lang})"]
+    x = "Best-match chrF in dev minus in as much of train, with 95% interval"
+    figure = interval_rows(names, table, "gap", x, PALETTE[:1] * 2)
+    band = {"x0": -GAP, "x1": GAP, "y0": 0, "y1": 1, "yref": "paper", "layer": "below", "line_width": 0}
+    figure.add_shape(type="rect", fillcolor="rgba(0,158,115,0.13)", **band)
+    figure.add_annotation(x=0, y=1, yref="paper", yanchor="bottom", text="no real gap", showarrow=False)
+    return figure.update_layout(height=230)
+
+
+def match_distribution(study: Study, side: str = "source") -> go.Figure:
+    """How the best match scores are spread in each memory."""
+    table = study.match_distribution()
+    x = f"Best {side} match ({MATCHER_LABELS[study.settings.match]}, 0–100)"
+    figure = new_figure(x, "Test sentences (%)", 340, showlegend=True)
+    edges = np.arange(0, 100 + _BIN_WIDTH, _BIN_WIDTH)
+    for name, scores in table[table["side"] == side].groupby("name", sort=False)["score"]:
+        percent = 100 * np.histogram(scores.clip(upper=100), edges)[0] / len(scores)
+        line = line_style(study, name) | {"shape": "hvh"}
+        figure.add_scatter(x=edges[:-1] + _BIN_WIDTH / 2, y=percent, name=name, mode="lines", line=line)
+    return figure
+
+
+def size_curve(study: Study, metric: str = "chrf") -> go.Figure:
+    """TM quality against memory size. A dev set that fits train lies on train's curve."""
+    figure = new_figure(
+        "Pairs in the memory (log scale)", f"Corpus {study.label(metric)}", 380, showlegend=True
+    )
+    for name, rows in study.size_curve(metric).groupby("name", sort=False):
+        is_curve = len(rows) > 1
+        figure.add_scatter(
+            x=rows["pairs"],
+            y=rows["score"],
+            name=f"Random parts of {study.tms[name]}" if is_curve else name,
+            mode="lines+markers" if is_curve else "markers",
+            line=line_style(study, name),
+            marker={"size": 8} if is_curve else {"size": 16, "symbol": "star"},
+        )
+    return figure.update_xaxes(type="log", dtick=1, tickformat=",")
+
+
+def coverage(study: Study, metric: str = "chrf", column: str = "percent") -> go.Figure:
+    """Against the threshold: the `percent` of sentences matched, or the TM's `score` on them."""
+    y = (
+        "Test sentences matched (%)"
+        if column == "percent"
+        else f"Corpus {study.label(metric)} on those sentences"
+    )
+    figure = new_figure("Match threshold (0–100)", y, 340, showlegend=True, xaxis_range=[0, 100])
+    table = study.coverage(metric)
+    for name in study.tms:
+        rows = table[table["name"] == name]
+        figure.add_scatter(
+            x=rows["threshold"],
+            y=rows[column],
+            name=name,
+            mode="lines",
+            line=line_style(study, name),
+            customdata=rows["sentences"],
+            hovertemplate="%{y:.3~f} (%{customdata} sentences)",
+        )
+    return figure
+
+
+def differences(
+    study: Study, side: str = "target", unit: str = "character", memory: str | None = None
+) -> go.Figure:
+    """The rates of the items that most set a memory and the test set apart."""
+    memory = memory or next(iter(study.corpus.splits))
+    table = study.differences(side, unit, memory).groupby("frequent in").head(8)
+    figure = new_figure(
+        unit.capitalize(), "Occurrences per 10,000", 360, xaxis_type="category", barmode="group"
+    )
+    for split, shade in ("test", PALETTE[0]), (memory, line_style(study, f"TM ({memory})")["color"]):
+        rates = table["rate there"].where(table["frequent in"] == split, table["rate in the other"])
+        figure.add_bar(x=table["item"].map(plain), y=rates, name=split, marker_color=shade)
+    return figure

@@ -1,0 +1,122 @@
+"""Figures with a mark for each test sentence. A mark's `customdata` is its line number."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from tmcore.analysis.evaluation import remembered
+from tmcore.plots.theme import CYAN, GREY, PINK, add_rule, colour, new_figure, plain, scatter_type
+from tmcore.retrieval.options import MATCHER_LABELS
+from tmcore.study import Study
+
+_HOVER_CHARACTERS = 70
+
+
+@remembered
+def _openings(study: Study) -> np.ndarray:
+    cut = (
+        text if len(text) <= _HOVER_CHARACTERS else f"{text[:_HOVER_CHARACTERS]}…"
+        for text in study.corpus.test.source
+    )
+    return np.array(list(map(plain, cut)), object)
+
+
+def _marks(
+    study: Study, rows: pd.DataFrame, x: str, y: str, with_text: bool, **marker: Any
+) -> dict[str, Any]:
+    sentences = len(study.corpus.test)
+    return {
+        "type": scatter_type(sentences),
+        "mode": "markers",
+        "x": rows[x].to_numpy(),
+        "y": rows[y].to_numpy(),
+        "customdata": rows["line"].tolist(),
+        "text": _openings(study)[rows["line"].to_numpy() - 1] if with_text else None,
+        "hovertemplate": "Line %{customdata}: %{x:.3~f}, %{y:.3~f}"
+        + "<br>%{text}" * with_text
+        + "<extra></extra>",
+        "marker": {"size": 8 if sentences <= 600 else 6, "opacity": 0.7} | marker,
+    }
+
+
+def _gain_figure(study: Study, tm: str, metric: str) -> go.Figure:
+    x = f"Source match score ({MATCHER_LABELS[study.settings.match]}, 0–100)"
+    figure = new_figure(
+        x, f"MT minus {tm} (sentence {study.label(metric)})", 480, dragmode="select", xaxis_showgrid=True
+    )
+    add_rule(figure, "y", 0)
+    return figure
+
+
+def gains(
+    study: Study,
+    system: str | None = None,
+    tm: str | None = None,
+    metric: str = "chrf",
+    with_text: bool = True,
+) -> go.Figure:
+    """Figure 1 of Knowles and Littell: MT minus TM over the source match score."""
+    system, tm = study.system_or_best(system), study.tm_or_best(tm)
+    table = study.gains(system, tm, metric).dropna()
+    figure = _gain_figure(study, tm, metric)
+    for name, phrase, is_good in (system, "at least as good", True), (tm, "better", False):
+        rows = table[table["MT at least as good"] == is_good]
+        marks = _marks(study, rows, "match score", "MT minus TM", with_text, color=colour(study, name))
+        figure.add_trace(marks | {"name": f"{plain(name)} {phrase}: {len(rows) / max(1, len(table)):.1%}"})
+    return figure
+
+
+def arrows(
+    study: Study,
+    system: str | None = None,
+    against: str | None = None,
+    tm: str | None = None,
+    metric: str = "chrf",
+    with_text: bool = True,
+) -> go.Figure:
+    """Figure 2 of Knowles and Littell: an arrow a sentence from `against` to `system`, pink where it gains."""
+    table = study.arrows(system, against, tm, metric)
+    figure = _gain_figure(study, study.tm_or_best(tm), metric)
+    up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]
+    for change, shade, head in ("better", PINK, up), ("worse", CYAN, down), ("same", GREY, "circle"):
+        rows = table[table["change"] == change]
+        x, gap = rows["match score"].to_numpy(), np.full(len(rows), np.nan)
+        # One broken line draws all shafts; an annotation for each would take seconds.
+        shafts = {
+            "type": scatter_type(len(table)),
+            "mode": "lines",
+            "x": np.column_stack([x, x, gap]).ravel(),
+            "y": np.column_stack([rows["start"], rows["end"], gap]).ravel(),
+            "line": {"color": shade, "width": 1},
+            "opacity": 0.4,
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
+        heads = _marks(study, rows, "match score", "end", with_text, color=shade, symbol=head, opacity=0.9)
+        heads["name"] = f"{change.capitalize()}: {len(rows):,}"
+        figure.add_traces([trace | {"legendgroup": change} for trace in (shafts, heads)])
+    return figure
+
+
+def paired_scores(
+    study: Study,
+    system: str | None = None,
+    against: str | None = None,
+    metric: str = "chrf",
+    with_text: bool = True,
+) -> go.Figure:
+    """One system's sentence scores against another's, with the diagonal where they tie."""
+    system, against = study.system_or_best(system), against or study.best_tm()
+    table = study.paired_scores(system, against, metric).dropna()
+    x, y = (f"{name} (sentence {study.label(metric)})" for name in (against, system))
+    figure = new_figure(x, y, 480, dragmode="select", xaxis_showgrid=True)
+    figure.add_trace(
+        _marks(study, table, "against score", "system score", with_text, color=colour(study, system))
+    )
+    if len(table):
+        scores = table[["system score", "against score"]].to_numpy()
+        low, high = scores.min(), scores.max()
+        figure.add_shape(type="line", x0=low, y0=low, x1=high, y1=high, line={"color": GREY, "width": 1.5})
+    return figure
