@@ -127,6 +127,13 @@ def test_typed_sentences_are_enriched_like_test_sentences_and_not_stored(make_en
     assert cache_size() == stored
 
 
+def test_parts_of_a_split_are_enriched_as_in_the_split(make_enricher, toy_model):
+    train = make_enricher([("a b c", "x y"), ("a b d", "x z"), ("e", "w"), ("b d", "v")]).split("train")
+    assert (
+        train.part(0, 1).enriched(54).lines + train.part(1, 4).enriched(54).lines == train.enriched(54).lines
+    )
+
+
 def test_statistics(make_enricher):
     enricher = make_enricher([("a b c", "x"), ("c d", "y")], ["a b c d", "c d e", "c d", "e"])
     row = cover_statistics(enricher.split("test"), ["formal"]).iloc[0]

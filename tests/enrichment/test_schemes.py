@@ -20,7 +20,8 @@ EXPECTED = {
     37: "<tm-src> old dog <tm-src> sleeps outside <tm-src> puppy naps outside <tm-src> old",
     # parts
     2: "<tm-src> my old dog barks <tm-src> she sleeps outside today",
-    3: "<tm-src> my <tm-span> old dog </tm-span> barks <tm-src> she <tm-span> sleeps outside </tm-span> today",
+    3: "<tm-src> my <tm-span> old dog </tm-span> barks "
+    "<tm-src> she <tm-span> sleeps outside </tm-span> today",
     # side
     4: "<tm-tgt> alter Hund <tm-tgt> schläft draußen",
     # order

@@ -1,12 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tmcore.corpus import load_corpus
-from tmcore.enrichment.enricher import Enricher
+from tmcore.corpus import read_lines
 from tmcore.enrichment.tables import match_table
 from tmcore.errors import InputError
 from tmcore.retrieval.semantic import GAP_COST, _best_spans
@@ -42,6 +39,12 @@ def test_repeats_of_a_sentence_do_not_stop_the_walk(make_enricher, toy_model):
     assert [line for line, *_ in spans(make_enricher(train, ["a b c d e"], min_gain=0.7))] == [3]
 
 
+def test_no_further_sentence_is_retrieved_for_a_common_word(make_enricher, toy_model):
+    train = [FILLER, ("a b c d", "x"), ("the", "z")]
+    assert len(spans(make_enricher(train, ["a b c d the"]))) == 2
+    assert len(spans(make_enricher([*train, ("the " * 100, "y")], ["a b c d the"]))) == 1
+
+
 def test_unrelated_sentences_and_shared_punctuation_are_no_match(make_enricher, toy_model):
     assert spans(make_enricher([FILLER, ("a , b .", "x")], ["c , d ."])) == []
 
@@ -56,17 +59,18 @@ def test_a_model_that_cannot_read_the_script_is_refused(make_enricher, toy_model
 def test_best_spans_equal_brute_force(seed, rows, columns):
     draw = np.random.default_rng(seed)
     cosines, coverage = draw.integers(0, 11, (rows, columns)) / 10, draw.integers(4, 8, rows) / 10
+    weights = draw.integers(1, 11, rows) / 10
 
     def aligned(a, b, c, d):
         if a == b or c == d:
             return -GAP_COST * (b - a + d - c)
-        paired = cosines[a, c] - coverage[a] + aligned(a + 1, b, c + 1, d)
+        paired = weights[a] * (cosines[a, c] - coverage[a]) + aligned(a + 1, b, c + 1, d)
         return max(paired, aligned(a + 1, b, c, d) - GAP_COST, aligned(a, b, c + 1, d) - GAP_COST)
 
     def ranges(size):
         return [(start, end) for end in range(size + 1) for start in range(end + 1)]
 
-    gain, found = _best_spans(cosines, coverage)
+    gain, found = _best_spans(cosines, coverage, weights)
     assert gain == pytest.approx(
         max(aligned(*a, *b) for a in ranges(rows) for b in ranges(columns)), abs=1e-9
     )
@@ -104,7 +108,7 @@ def test_the_default_model_finds_a_paraphrase(make_enricher):
     assert in_match.startswith("kids are playing")
 
 
-def test_the_default_model_is_refused_for_inuktitut(real_data):
-    corpus = load_corpus([real_data / "iu-en"], "iu", "en")
+def test_the_default_model_is_refused_for_inuktitut(make_enricher, real_data):
+    train = [(line, "x") for line in read_lines(real_data / "iu-en" / "sample.iu")[:60]]
     with pytest.raises(InputError, match="does not know their script"):
-        Enricher(replace(corpus, train=corpus.test)).lines(19, "test")
+        spans(make_enricher(train))

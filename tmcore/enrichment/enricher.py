@@ -1,7 +1,7 @@
 """A corpus enriched under any scheme. Retrieval and alignment run once, and only when a scheme needs them."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -119,8 +119,6 @@ class Queries:
         self.words = searchable.words
         self.results = results
         self.name = name
-        # Neighbouring schemes differ only in order, so they share both sides of both covers.
-        self._pieces = lru_cache(maxsize=4)(self._make_pieces)
 
     @cached_property
     def _key(self) -> str:
@@ -136,7 +134,7 @@ class Queries:
             key = key_of("formal cover", self._key, settings.formal_cover)
         else:
             model = model_identity(settings.embedding_model)
-            key = key_of("semantic covers", self._key, model, settings.min_gain)
+            key = key_of("semantic cover", self._key, model, settings.min_gain)
         return Covers(**self.results.get(key, lambda: self._retrieve(kind)._asdict()))
 
     def _retrieve(self, kind: str) -> Covers:
@@ -146,6 +144,10 @@ class Queries:
         else:
             covers = enricher.semantic_index.covers(self.searchable, self.embed, settings.min_gain)
         return enricher.guard.without_answers(covers) if self.name == "train" else covers
+
+    def part(self, start: int, stop: int) -> "Queries":
+        """Some of these sentences, with the covers that they have here."""
+        return _Part(self, start, stop)
 
     def target_spans(self, covers: Covers) -> np.ndarray:
         return alignment.project(
@@ -160,10 +162,28 @@ class Queries:
         ]
         return lay_out(self.words, covers, sides, scheme.order, self.settings.max_words)
 
-    def _make_pieces(self, kind: str, side: str, parts: str) -> Pieces:
+    def _pieces(self, kind: str, side: str, parts: str) -> Pieces:
         covers = self.covers(kind)
         if side == "source":
             return pieces_of(self.enricher.source, covers.entry, covers.entry_span, parts, markup.SOURCE)
         # Whole sentences without markers need no alignment.
         spans = np.zeros_like(covers.entry_span) if parts == "sentence" else self.target_spans(covers)
         return pieces_of(self.enricher.target, covers.entry, spans, parts, markup.TARGET)
+
+
+class _Part(Queries):
+    def __init__(self, whole: Queries, start: int, stop: int) -> None:
+        words = Words(whole.words.sentences[start:stop], whole.words.tokenised)
+        searchable = Searchable(words, whole.searchable.groups[start:stop])
+        super().__init__(whole.enricher, searchable, whole.results, whole.name)
+        self.whole, self.start, self.stop = whole, start, stop
+        self._made: dict[tuple[str, str, str], Pieces] = {}
+
+    def covers(self, kind: str) -> Covers:
+        return self.whole.covers(kind).of(self.start, self.stop)
+
+    def _pieces(self, kind: str, side: str, parts: str) -> Pieces:
+        """Schemes share their pieces, and those of a part are few enough to keep."""
+        if (kind, side, parts) not in self._made:
+            self._made[kind, side, parts] = super()._pieces(kind, side, parts)
+        return self._made[kind, side, parts]

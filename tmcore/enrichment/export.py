@@ -1,54 +1,60 @@
 """Enriched splits as the line-aligned text files that NMT toolkits read."""
 
 import io
+import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from tmcore import progress
-from tmcore.enrichment.enricher import Enricher
+from tmcore.enrichment.enricher import Enricher, Queries
 from tmcore.enrichment.schemes import Scheme
 from tmcore.errors import InputError
-from tmcore.files import lines_to_bytes, write_bytes
+from tmcore.files import atomic_write, lines_to_bytes, write_bytes
 
-
-@dataclass(frozen=True)
-class _File:
-    name: str
-    content: bytes
-    dropped: int = 0
-
-
-def _files(enricher: Enricher, schemes: Sequence[Scheme]) -> Iterator[_File]:
-    corpus = enricher.corpus
-    if corpus.source_lang.lower() == corpus.target_lang.lower():
-        raise InputError(f"Both sides are called '{corpus.source_lang}', so their files would have one name.")
-    task, total = "Writing the schemes", len(corpus.splits) * len(schemes)
-    for index, (split, pairs) in enumerate(corpus.splits.items()):
-        queries, target = enricher.split(split), lines_to_bytes(pairs.target)
-        for done, scheme in enumerate(schemes, start=index * len(schemes) + 1):
-            enriched = queries.enriched(scheme.number)
-            stem = f"{scheme.name}/{split}"
-            yield _File(f"{stem}.{corpus.source_lang}", lines_to_bytes(enriched.lines), enriched.dropped)
-            yield _File(f"{stem}.{corpus.target_lang}", target)
-            progress.report(task, done, total)
+_LINES_PER_STEP = 2000  # enriched text is tens of times larger than the corpus, so it is never held whole
 
 
 def write_schemes(enricher: Enricher, schemes: Sequence[Scheme], folder: str | Path) -> int:
     """Write `folder/scheme-NN/<split>.<lang>`. Returns how many matches the length cap dropped."""
+    corpus = enricher.corpus
+    if corpus.source_lang.lower() == corpus.target_lang.lower():
+        raise InputError(f"Both sides are called '{corpus.source_lang}', so their files would have one name.")
     enricher.prepare(schemes)
     dropped = 0
-    for file in _files(enricher, schemes):
-        write_bytes(Path(folder, file.name), file.content)
-        dropped += file.dropped
+    for split, pairs in corpus.splits.items():
+        paths = {scheme: Path(folder, scheme.name, f"{split}.{corpus.source_lang}") for scheme in schemes}
+        dropped += _write_sources(enricher.split(split), paths)
+        target = lines_to_bytes(pairs.target)
+        for path in paths.values():
+            write_bytes(path.with_name(f"{split}.{corpus.target_lang}"), target)
+    return dropped
+
+
+def _write_sources(queries: Queries, paths: dict[Scheme, Path]) -> int:
+    dropped, total = 0, len(queries.words)
+    with ExitStack() as stack:
+        files = {scheme: stack.enter_context(atomic_write(path)) for scheme, path in paths.items()}
+        for start in range(0, total, _LINES_PER_STEP):
+            stop = min(start + _LINES_PER_STEP, total)
+            part = queries.part(start, stop)
+            for scheme, file in files.items():
+                enriched = part.enriched(scheme.number)
+                file.write(lines_to_bytes(enriched.lines))
+                dropped += enriched.dropped
+            progress.report(f"Writing the {queries.name} files", stop, total)
     return dropped
 
 
 def zip_schemes(enricher: Enricher, schemes: Sequence[Scheme]) -> bytes:
     """The same files as a zip."""
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for file in _files(enricher, schemes):
-            archive.writestr(file.name, file.content)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        write_schemes(enricher, schemes, folder)
+        for path in sorted(Path(folder).glob("*/*")):
+            archive.write(path, path.relative_to(folder))
     return buffer.getvalue()

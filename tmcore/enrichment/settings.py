@@ -13,7 +13,7 @@ TEXT_KINDS = ("auto", "raw", "tokenised")
 class EnrichmentSettings:
     formal_cover: str = "maximal"
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    min_gain: float = 0.4  # calibrated on German Multi30k, as docs/enrichment.md describes
+    min_gain: float = 0.25  # calibrated on German Multi30k, as docs/enrichment.md describes
     max_words: int = 512  # in an enriched line, markers included
     text: str = "auto"
     alignments: Path | None = None  # Pharaoh format, a line for each training pair

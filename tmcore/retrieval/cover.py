@@ -89,6 +89,11 @@ class Covers(NamedTuple):
         """The query of each match."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
+    def of(self, start: int, stop: int) -> "Covers":
+        """The covers of a run of queries."""
+        offsets = self.offsets[start : stop + 1]
+        return Covers(offsets - offsets[0], *(column[offsets[0] : offsets[-1]] for column in self[1:]))
+
     def only(self, kept: np.ndarray) -> "Covers":
         """The matches for which `kept` is true."""
         return Covers(offsets_of(kept)[self.offsets], *(column[kept] for column in self[1:]))

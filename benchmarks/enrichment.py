@@ -1,0 +1,55 @@
+"""Covers, alignment and the writing of schemes, on Multi30k and on the five times larger de-hsb.
+
+The 54 schemes need Multi30k's embeddings. The first run spends some minutes on them; they are then cached.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.multi30k import write_split
+from benchmarks.timing import Row, timed
+from tmcore.cache import Results
+from tmcore.corpus import Corpus, load_corpus
+from tmcore.enrichment.enricher import Enricher
+from tmcore.enrichment.export import write_schemes
+from tmcore.enrichment.schemes import SCHEMES, Scheme
+
+UNALIGNED_FORMAL = [s for s in SCHEMES.values() if s.coverage == "formal" and not s.needs_alignment]
+
+
+def _described(corpus: Corpus) -> str:
+    sources = [source for pairs in corpus.splits.values() for source in pairs.source]
+    return f"{corpus.name}, {len(sources):,} sentences, {sum(len(s.split()) for s in sources):,} words"
+
+
+def _uncached(corpus: Corpus) -> Enricher:
+    return Enricher(corpus, results=Results(on_disk=False))
+
+
+def _covering(corpus: Corpus) -> float:
+    """From text to the covers of every split, indexing included."""
+    return timed(lambda: _uncached(corpus).prepare([SCHEMES[1]]), repeats=2)
+
+
+def _writing(enricher: Enricher, schemes: list[Scheme]) -> float:
+    enricher.prepare(schemes)
+    with tempfile.TemporaryDirectory() as folder:
+        return timed(lambda: write_schemes(enricher, schemes, folder))
+
+
+def measure(data: Path) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_split(data, Path(folder, "Multi30k"))
+        multi30k = load_corpus([Path(folder, "Multi30k")], "de", "en")
+    larger = load_corpus([data / "de-hsb"], "de", "hsb")
+
+    for corpus, covering, writing in ((multi30k, "under 5 s", ""), (larger, "linear", "linear")):
+        yield Row("Formal covers", _described(corpus), _covering(corpus), target=covering)
+        seconds = _writing(_uncached(corpus), UNALIGNED_FORMAL)
+        yield Row(
+            f"Writing {len(UNALIGNED_FORMAL)} formal schemes", _described(corpus), seconds, target=writing
+        )
+    yield Row("Word alignment", _described(multi30k), timed(lambda: _uncached(multi30k).alignment))
+    seconds = _writing(Enricher(multi30k), list(SCHEMES.values()))
+    yield Row("Writing all 54 schemes", _described(multi30k), seconds, target="under 60 s")
