@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.multi30k import write_split
 from benchmarks.timing import Row, timed
 from tmcore.cache import Results
@@ -19,8 +21,9 @@ UNALIGNED_FORMAL = [s for s in SCHEMES.values() if s.coverage == "formal" and no
 
 
 def _described(corpus: Corpus) -> str:
-    sources = [source for pairs in corpus.splits.values() for source in pairs.source]
-    return f"{corpus.name}, {len(sources):,} sentences, {sum(len(s.split()) for s in sources):,} words"
+    enricher = _uncached(corpus)
+    lengths = np.concatenate([enricher.split(name).words.lengths for name in corpus.splits])
+    return f"{corpus.name}, {len(lengths):,} sentences, {lengths.sum():,} words"
 
 
 def _uncached(corpus: Corpus) -> Enricher:
