@@ -159,6 +159,6 @@ def open_inputs(
     if not any(entry.file == STUDY_FILE for entry in inputs.given):
         inputs.files.pop(STUDY_FILE, None)
     tests = [inputs.files[entry.file].identity for entry in inputs.given if entry.split == "test"]
-    nearby = [parent.name for parent in parents] + [Path(test).parent.name for test in tests if test]
+    nearby = [folder.name for folder in (*parents, common, *(Path(test).parent for test in tests))]
     inputs.folders += filter(None, dict.fromkeys(nearby))
     return inputs

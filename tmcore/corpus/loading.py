@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from tmcore.corpus import sources
-from tmcore.corpus.assemble import assemble, assemble_pairs, clean
+from tmcore.corpus.assemble import assemble, assemble_pairs
 from tmcore.corpus.formats.text import read_text
 from tmcore.corpus.inputs import open_inputs
 from tmcore.corpus.model import Corpus, Pairs
 from tmcore.corpus.plan import ONLY_PAIRS, Choices
 from tmcore.corpus.roles.guess import guess_plan
+from tmcore.corpus.segments import clean
 from tmcore.corpus.study_file import ROLE_KEYS, Given, given_roles
 from tmcore.errors import InputError, check_choice
 

@@ -70,3 +70,7 @@ class Corpus:
         """Those of train, dev and test that are present."""
         named = {"train": self.train, "dev": self.dev, "test": self.test}
         return {name: pairs for name, pairs in named.items() if pairs is not None}
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" + ("" if count == 1 else "s")

@@ -73,7 +73,8 @@ class DataFile:
 
     def read(self) -> bytes:
         with self.open() as stream:
-            return b"".join(iter(stream.read, b""))
+            # A plain file comes in one piece, which is not copied again.
+            return b"".join([stream.read(self.size + 1), *iter(stream.read, b"")])
 
 
 def in_memory(name: str, content: bytes) -> DataFile:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tmcore.corpus.formats.text import decode
+from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.sources import DataFile
 from tmcore.errors import InputError, check_choice
 
@@ -67,7 +67,7 @@ def given_roles(named: Mapping[str, Any]) -> list[Given]:
 
 def read_study_file(file: DataFile) -> tuple[dict[str, str], list[Given]]:
     """What it says about the study, and the files that it names."""
-    text, _ = decode(file)
+    text = "\n".join(decode_lines(file)[0])
     try:
         content = tomllib.loads(text)
         for key in _TEXT_KEYS:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tmcore.corpus.checks.aligned import Aligned, hashes
-from tmcore.corpus.checks.finding import Finding, counted
+from tmcore.corpus.checks.finding import Finding
+from tmcore.corpus.model import counted
 
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _MIN_LINES = 6

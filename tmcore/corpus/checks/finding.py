@@ -32,7 +32,3 @@ class Finding:
 
 def example(file: str, line: int, text: str, beside: str = "") -> Example:
     return Example(file, int(line), text[:_EXAMPLE_CHARACTERS], beside[:_EXAMPLE_CHARACTERS])
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}" + ("" if count == 1 else "s")

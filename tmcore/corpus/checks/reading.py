@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from tmcore.corpus.checks.finding import Finding, counted, example
-from tmcore.corpus.model import Corpus, Note
+from tmcore.corpus.checks.finding import Finding, example
+from tmcore.corpus.model import Corpus, Note, counted
 
 _NAMED_FILES = 8
 
@@ -24,7 +24,7 @@ def _describe(note: Note) -> tuple[str, bool]:
                 False,
             )
         case "title":
-            return f"{counted(note.count, 'row')} above the header left out.", False
+            return f"{counted(note.count, 'row')} outside the table left out.", False
         case "no-header":
             return "No header was recognised, so the first row counts as a pair.", False
         case _:

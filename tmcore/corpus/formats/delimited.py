@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from tmcore.corpus import limits
 from tmcore.corpus.formats.grid import Row, find_header, to_sheet, usual_width
 from tmcore.corpus.formats.sheet import Sheet
-from tmcore.corpus.formats.text import decode, split_lines
+from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.sources import DataFile
 from tmcore.errors import InputError
 
@@ -20,8 +20,7 @@ Parsed = tuple[list[Row], Sequence[int]]  # rows, and the line on which each sta
 def read_delimited(file: DataFile, usual: str, expected: Collection[str]) -> Sheet:
     """`usual` is the separator that the file's name suggests."""
     csv.field_size_limit(max(csv.field_size_limit(), 20 * limits.MAX_SEGMENT_CHARACTERS))
-    text, notes = decode(file)
-    lines = split_lines(text)
+    lines, notes = decode_lines(file)
     if lines and (declared := re.fullmatch(r'"?sep=([,;\t|])"?[,;\t]*', lines[0])):  # Excel's own convention
         separator, lines[0] = declared[1], ""
     else:

@@ -80,22 +80,29 @@ def _column_names(header: Row, width: int) -> list[str]:
     return names
 
 
+def _titles(rows: list[Row], top: int) -> list[int]:
+    """The rows above the table's first, and a Markdown fence below its last."""
+    fence = [len(rows) - 1] if rows[-1:] == [["```"]] else []
+    return [at for at in range(top) if filled(rows[at])] + fence
+
+
 def to_sheet(file: str, rows: list[Row], lines: Sequence[int], expected: Collection[str]) -> Sheet:
     """`expected` holds the languages and columns that the user asked for: a row with those is a header."""
     while rows and not filled(rows[-1]):
         rows.pop()
     at = find_header(rows, expected)
-    header = [] if at is None else rows[at]
-    start = 0 if at is None else at + 1
-    notes = []
-    if titles := {
-        lines[index]: " ".join(filled(rows[index])) for index in range(at or 0) if any(rows[index])
-    }:
-        notes.append(Note("title", file, len(titles), list(titles), texts=list(titles.values())))
-    body, lines = rows[start:], lines[start : len(rows)]
-    width = len(header) or usual_width(body)
+    header, start = ([], 0) if at is None else (rows[at], at + 1)
+    top = next((index for index, row in enumerate(rows[:_TITLE_ROWS]) if len(row) > 1), 0)
+    width = len(header) or usual_width(rows[top:])
     limits.check_count(file, width, limits.MAX_COLUMNS, "columns")
-    limits.check_count(file, width * len(body), limits.MAX_CELLS, "cells")
+    limits.check_count(file, width * len(rows), limits.MAX_CELLS, "cells")
+    notes = []
+    if titles := _titles(rows, top if at is None and width > 1 else at or 0):
+        texts = [" ".join(filled(rows[index])) for index in titles]
+        notes.append(Note("title", file, len(titles), [lines[index] for index in titles], texts=texts))
+        for index in titles:
+            rows[index] = []
+    body, lines = rows[start:], lines[start : len(rows)]
     blank = []
     for index, row in enumerate(body):
         if len(row) != width:
@@ -114,6 +121,7 @@ def to_sheet(file: str, rows: list[Row], lines: Sequence[int], expected: Collect
             for index in blank:
                 cells[index] = None
             columns[name] = cells
-    if at is None and body and all(_NAME.fullmatch(c) and " " not in c for c in filled(body[0])):
-        notes.append(Note("no-header", file, 1, lines[:1], texts=[" | ".join(body[0])]))
+    first = filled(body[0]) if at is None and body else []
+    if first and all(_NAME.fullmatch(cell) and " " not in cell for cell in first):
+        notes.append(Note("no-header", file, 1, lines[:1], texts=[" | ".join(first)]))
     return Sheet(columns, lines, notes=tuple(notes), ordered=True)

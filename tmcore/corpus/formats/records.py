@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tmcore.corpus import limits
 from tmcore.corpus.formats.sheet import Sheet, SheetBuilder
-from tmcore.corpus.formats.text import decode, split_lines
+from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.sources import DataFile, reading
 from tmcore.errors import InputError
 
@@ -45,8 +45,8 @@ def _whole_document(value: object) -> list[object]:
     return [value]
 
 
-def _records(name: str, text: str, one_a_line: bool) -> Iterator[tuple[int, object]]:
-    lines = {number: line for number, line in enumerate(split_lines(text), 1) if line.strip()}
+def _records(name: str, all_lines: list[str], one_a_line: bool) -> Iterator[tuple[int, object]]:
+    lines = {number: line for number, line in enumerate(all_lines, 1) if line.strip()}
     first = next(iter(lines.values()), "").strip()
     number = 1
     try:
@@ -57,7 +57,7 @@ def _records(name: str, text: str, one_a_line: bool) -> Iterator[tuple[int, obje
             number = next(iter(lines))
             yield number, _parse(first)
         else:
-            yield from enumerate(_whole_document(_parse(text)), 1)
+            yield from enumerate(_whole_document(_parse("\n".join(all_lines))), 1)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {number + error.lineno - 1:,}: not valid JSON ({error.msg})."
@@ -65,11 +65,11 @@ def _records(name: str, text: str, one_a_line: bool) -> Iterator[tuple[int, obje
 
 
 def read_json(file: DataFile, one_a_line: bool) -> Sheet:
-    text, notes = decode(file)
-    may_be_broken = "\\ud" in text or "\\uD" in text
+    lines, notes = decode_lines(file)
+    may_be_broken = any("\\ud" in line or "\\uD" in line for line in lines)
     builder = SheetBuilder(file.name)
     with reading(file.name):
-        for number, record in _records(file.name, text, one_a_line):
+        for number, record in _records(file.name, lines, one_a_line):
             fields = dict(_fields(record))
             if may_be_broken and any(_SURROGATE.search(f"{key}{value}") for key, value in fields.items()):
                 raise InputError(f"{file.name}, line {number:,}: half of a character (a lone surrogate).")

@@ -2,6 +2,7 @@
 
 import codecs
 import html
+import io
 import re
 from itertools import islice
 from typing import cast
@@ -13,32 +14,31 @@ from tmcore.corpus.sources import DataFile
 from tmcore.errors import InputError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_BLOCK_CHARACTERS = 1 << 15
 _SGML_SEGMENT = re.compile(r"<seg\b[^<>]*>(.*)</seg>")
 
 
-def decode(file: DataFile) -> tuple[str, tuple[Note, ...]]:
+def decode_lines(file: DataFile) -> tuple[list[str], tuple[Note, ...]]:
     import chardet
 
     data = file.read()
-    limits.check_count(file.name, data.count(b"\n"), limits.MAX_LINES, "lines")
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
     not_text = f"{file.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
     if encoding is None:
         raise InputError(not_text)
     codec = codecs.lookup(encoding).name
-    if codec == "cp1252" and not data.isascii():
+    is_legacy = codec == "cp1252" and not data.isascii()
+    if is_legacy:
         _refuse_misreading(file.name, data, not_text)
     try:
-        text = data.decode(codec)
-    except UnicodeDecodeError as error:
+        lines = _split_lines(file.name, data, codec)
+    except UnicodeError as error:
         raise InputError(not_text) from error
-    if codec.startswith("utf-8") or (codec == "cp1252" and data.isascii()):
-        return text, ()
-    lines = split_lines(text)
-    affected = [number for number, line in enumerate(lines, 1) if codec != "cp1252" or not line.isascii()]
-    first = affected[:EXAMPLES]
-    shown = "Windows-1252" if codec == "cp1252" else "UTF-16"
-    return text, (Note("encoding", file.name, len(affected), first, shown, [lines[n - 1] for n in first]),)
+    if not is_legacy and not codec.startswith("utf-16"):
+        return lines, ()
+    affected = [number for number, line in enumerate(lines, 1) if not (is_legacy and line.isascii())]
+    first, shown = affected[:EXAMPLES], "Windows-1252" if is_legacy else "UTF-16"
+    return lines, (Note("encoding", file.name, len(affected), first, shown, [lines[n - 1] for n in first]),)
 
 
 def _refuse_misreading(name: str, data: bytes, not_text: str) -> None:
@@ -53,24 +53,26 @@ def _refuse_misreading(name: str, data: bytes, not_text: str) -> None:
         raise InputError(not_text)
 
 
-def split_lines(text: str) -> list[str]:
+def _split_lines(name: str, data: bytes, codec: str) -> list[str]:
     """Only a line feed ends a line, unless the file has none. `str.splitlines` would cut sentences."""
-    if "\r" in text:
-        text = (
-            text.replace("\r\r\n", "\n").replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
-        )
-    if "\ufeff" in text:  # files joined with `cat` keep their byte-order marks
-        text = text.replace("\n\ufeff", "\n").lstrip("\ufeff")
-    lines = text.split("\n")
-    if not lines[-1]:
-        lines.pop()
+    lines: list[str] = []
+    stream = io.TextIOWrapper(io.BytesIO(data), codec, newline="\n" if b"\n" in data else None)
+    while block := stream.read(_BLOCK_CHARACTERS):  # a block fits the processor's cache
+        block += stream.readline()
+        if "\r" in block:
+            block = block.replace("\r\r\n", "\n").replace("\r\n", "\n")
+        if "\ufeff" in block:  # files joined with `cat` keep their byte-order marks
+            block = block.replace("\n\ufeff", "\n").lstrip("\ufeff")
+        lines += block.split("\n")
+        if not lines[-1]:
+            lines.pop()
+        limits.check_count(name, len(lines), limits.MAX_LINES, "lines")
     return lines
 
 
 def read_text(file: DataFile) -> Sheet:
     """One column, with no name."""
-    text, notes = decode(file)
-    lines = split_lines(text)
+    lines, notes = decode_lines(file)
     numbers: range | list[int] = range(1, len(lines) + 1)
     if lines and lines[0].startswith(("<srcset", "<refset", "<tstset")):  # WMT's SGML, until 2020
         found = {n: match for n, line in enumerate(lines, 1) if (match := _SGML_SEGMENT.search(line))}

@@ -48,7 +48,8 @@ def read_workbook(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                page = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                values = page.to_python(skip_empty_area=False)
                 rows = [[cell if isinstance(cell, str) else _shown(cell) for cell in row] for row in values]
                 sheets[about.name] = to_sheet(file.name, rows, range(1, len(rows) + 1), expected)
     return {name: sheet for name, sheet in sheets.items() if sheet.columns}

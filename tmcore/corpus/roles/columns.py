@@ -131,7 +131,8 @@ def _beside_the_test_set(table: Table, column: Clue, reference: Clue) -> Role:
     if column.kind and not (column.column.lower() == "system" and short and repeats):
         return column.role("system")
     if short:
-        return column.role("labels") if repeats else column.unused("it is too short for a system's output")
+        is_label = repeats and len(set(cells)) > 1
+        return column.role("labels") if is_label else column.unused("it is too short for a system's output")
     return column.role("system")
 
 
@@ -186,6 +187,6 @@ def attached_roles(table: Table, target_lang: str) -> list[tuple[Role, str]]:
     for column in columns:
         if len(chosen) == 1 and not (table.sheet.declared and column.kind == "system"):
             column.name = clue.name
-        role = column.role(clue.kind) if any(column is c for c in chosen) else column.unused()
+        role = column.role(clue.kind) if column in chosen else column.unused()
         roles.append((role, column.language or clue.language))
     return roles

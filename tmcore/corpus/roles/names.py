@@ -9,6 +9,8 @@ from tmcore.corpus import vocabulary as words
 from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of, uncompressed
 from tmcore.corpus.plan import Concern, Role
 
+NO_ROLE = "its name does not tell what it is for"
+
 _TEXT_SUFFIXES = {".txt", ".text", ".sgm"}
 _NOT_DATA = {
     ".md", ".rst", ".py", ".sh", ".ipynb", ".toml", ".yaml", ".yml", ".cfg", ".ini", ".log", ".pdf", ".html",
@@ -20,7 +22,7 @@ _TAG = re.compile(rf"(?<![^\W_])[A-Za-z]+(?:[-_]{words.SUBTAG}(?![^\W_]))*(?![^\
 _PAIR = re.compile(r"(?<![^\W_])[a-z]{2,3}[-2][a-z]{2,3}(?![^\W_])")
 
 
-@dataclass
+@dataclass(eq=False)
 class Clue:
     """What is known so far of a text file, a table, or one column."""
 
@@ -36,6 +38,15 @@ class Clue:
     certain: bool = False  # its role was stated, or its folder has only that role
     loose: bool = False
     sided: bool = False  # the user said which side it is, whatever its language
+
+    @property
+    def is_attached(self) -> bool:
+        """It has one item a test sentence, and is neither side."""
+        return self.kind in ("system", "labels", "scores")
+
+    @property
+    def in_split(self) -> bool:
+        return bool(self.split) and not self.is_attached
 
     def role(self, kind: str) -> Role:
         split = self.split if kind in ("source", "target") else ""

@@ -113,10 +113,10 @@ def place_unnamed(texts: list[Clue], tables: list[Table]) -> None:
             clue.split, clue.kind = "test", "" if clue.kind == "system" else clue.kind
     for group in groups:
         first = group[0]
-        if (
-            not first.split
-            and first.kind in ("", "source", "target")
-            and (first.loose or "train" not in placed)
-        ):
-            for clue in group:
+        if first.split or first.kind not in ("", "source", "target"):
+            continue
+        for clue in group:
+            if first.loose or "train" not in placed:
                 clue.split = "train"
+            elif clue.file in paired:
+                clue.kind = "source"  # half of a pair is no system's output

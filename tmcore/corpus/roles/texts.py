@@ -7,10 +7,10 @@ from tmcore.corpus import vocabulary as words
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.plan import Role
 from tmcore.corpus.roles.direction import in_language
-from tmcore.corpus.roles.names import Clue, is_asked
+from tmcore.corpus.roles.names import NO_ROLE, Clue, is_asked
 from tmcore.errors import InputError
 
-NO_ROLE = "its name does not tell what it is for"
+_NUMBERED_REFERENCE = re.compile(r"ref(erence)?\W?\d", re.IGNORECASE)
 _NEAR = 0.1  # a file this close to the test set's length is an output, even one with lines missing
 
 
@@ -20,7 +20,7 @@ def _sides(clues: list[Clue], languages: tuple[str, str]) -> tuple[list[Clue], l
     by_language = [] if words.same_tag(source, target) else [clue for clue in clues if not clue.sided]
     sources, targets = in_language(source, by_language, target), in_language(target, by_language, source)
     for clue in clues:
-        if any(clue is placed for placed in sources + targets):
+        if clue in sources + targets:
             continue
         foreign = by_language and words.is_known_language(clue.language) and not clue.certain
         if clue.kind and not foreign:
@@ -30,10 +30,17 @@ def _sides(clues: list[Clue], languages: tuple[str, str]) -> tuple[list[Clue], l
     return sources, targets
 
 
+def _rank(target: Clue) -> tuple[int, bool]:
+    """The main reference first: `test.de`, then `ref.txt`, `ref2.txt`, `target.txt`, and any added one."""
+    if target.certain:
+        return 3 * (target.kind == "reference" and target.sided), False
+    return {"": 0, "reference": 1}.get(target.kind, 2), bool(_NUMBERED_REFERENCE.search(target.file))
+
+
 def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) -> Iterator[tuple[Role, str]]:
     sources, targets = _sides(clues, languages)
     for clue in clues:
-        if not any(clue is placed for placed in sources + targets):
+        if clue not in sources + targets:
             yield (
                 (clue.unused("in another language") if clue.language else clue.unused(NO_ROLE, "warning")),
                 "",
@@ -46,11 +53,8 @@ def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) 
     ):  # with the direction turned, further references are on this side
         spare = [clue for clue in sources if clue.kind == "reference"][max(1, len(targets)) :]
         yield from ((clue.unused("a further reference, in the source language"), "") for clue in spare)
-        sources = [clue for clue in sources if not any(clue is other for other in spare)]
-    # `test.de` comes before `test.ref2.de`, and `reference.txt` before `target.txt`.
-    targets.sort(
-        key=lambda clue: 0 if clue.certain else ("", "reference", "source", "target").index(clue.kind)
-    )
+        sources = [clue for clue in sources if clue not in spare]
+    targets.sort(key=_rank)
     partners = []
     for source in sources:
         same = [] if source.certain else [at for at, target in enumerate(targets) if target.key == source.key]
@@ -91,8 +95,8 @@ def text_roles(
 ) -> list[tuple[Role, str]]:
     """Each file's role, with its language where that may be the wrong one."""
     roles: list[tuple[Role, str]] = []
-    attached = [clue for clue in clues if not clue.split or clue.kind in ("system", "labels", "scores")]
-    in_splits = [clue for clue in clues if not any(clue is other for other in attached)]
+    attached = [clue for clue in clues if not clue.in_split]
+    in_splits = [clue for clue in clues if clue.in_split]
     for split in dict.fromkeys(clue.split for clue in in_splits):
         in_table = any(role.split == split for role in in_tables)
         roles += _split_roles([clue for clue in in_splits if clue.split == split], languages, in_table)
@@ -109,7 +113,7 @@ def text_roles(
             roles.append(
                 (clue.unused("scores need a metric and a system: scores/METRIC/SYSTEM.txt", "warning"), "")
             )
-        elif clue.kind in ("system", "labels", "scores") and (clue.certain or clue.loose or in_target):
+        elif clue.is_attached and (clue.certain or clue.loose or in_target):
             roles.append((clue.role(clue.kind), language))
         elif clue.kind in ("source", "target"):
             roles.append((clue.unused(NO_ROLE, "warning"), ""))

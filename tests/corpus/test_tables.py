@@ -1,0 +1,163 @@
+"""CSV, TSV, xlsx, JSON and Parquet."""
+
+import csv
+import json
+
+import pytest
+
+from tests.corpus.writers import delimited, parquet, workbook
+from tmcore.corpus import load_corpus, read_pairs
+from tmcore.errors import InputError
+
+PAIRS = [("Good morning, Ann", "Bonjour, Anne"), ("The door is red.", "La porte est rouge.")]
+
+
+def read(path, **options):
+    pairs = read_pairs(path, **options)
+    return list(zip(pairs.source, pairs.target, strict=True))
+
+
+def test_cells_stay_text(one):
+    content = "source,target\nnull,NA\n1.50,007\nNone,\n"
+    assert read(one("a.csv", content)) == [("null", "NA"), ("1.50", "007"), ("None", "")]
+    assert read(one("a.jsonl", '{"source": 1.50, "target": "null"}')) == [("1.50", "null")]
+    assert read(one("a.xlsx", workbook({"a": [("source", "target"), (12, 1.5)]}))) == [("12", "1.5")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        PAIRS,
+        [("Source ", " TARGET"), *PAIRS],
+        [
+            ("My corpus", ""),
+            ("Exported", "Monday"),
+            ("", ""),
+            ("source", "target"),
+            PAIRS[0],
+            ("", ""),
+            PAIRS[1],
+        ],
+        [("id", "target_text", "source_text"), *[(str(n), t, s) for n, (s, t) in enumerate(PAIRS)]],
+        [(str(n), *pair) for n, pair in enumerate(PAIRS, 1)],
+        [("", "es", "tar"), *[(str(n), *pair) for n, pair in enumerate(PAIRS)]],
+        [("Spanish", "Wixárika"), *PAIRS],
+        [("src_lang", "src", "Translation (fr)"), *[("en", *pair) for pair in PAIRS]],
+    ],
+)
+@pytest.mark.parametrize("form", [",", ";", "\t", "xlsx"])
+def test_layouts_that_people_type(one, rows, form):
+    if form == "xlsx":
+        path = one("a.xlsx", workbook({"Sheet1": rows}))
+    else:
+        path = one("a.tsv" if form == "\t" else "a.csv", delimited(rows, form))
+    assert read(path) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "first", [("No", "Non"), ("cat", "gat"), ("Text", "Texte"), ("The source", "La source")]
+)
+def test_a_short_first_pair_is_not_a_header(one, first):
+    assert read(one("a.tsv", delimited([first, *PAIRS], "\t", quoting=csv.QUOTE_NONE))) == [first, *PAIRS]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"Never closed', "Jamais"), ("b", "y"), ("c", "z")],
+        [('"Opens here', "Ici"), ('closes here"', "là")],
+        [("a", '"Opens'), ("b", 'closes"')],
+        [('"Hello."', '"Salut."'), ("b", "y")],
+        [('"Hello," he said', "Salut"), ("b", 'say ""y""')],
+    ],
+)
+def test_quotes_in_plain_tsv_are_text(one, rows):
+    assert read(one("a.tsv", "".join(f"{s}\t{t}\n" for s, t in rows))) == rows
+
+
+@pytest.mark.parametrize("cell", ['He said "hi"', "two\nlines", "a\ttab"])
+def test_tsv_quoted_by_excel_or_pandas(one, cell):
+    rows = [(cell, "x"), *PAIRS]
+    assert read(one("a.tsv", delimited([("source", "target"), *rows], "\t"))) == rows
+
+
+def test_excel_unicode_text_is_a_table(one):
+    assert read(one("a.txt", delimited([("en", "fr"), *PAIRS], "\t").decode().encode("utf-16"))) == PAIRS
+
+
+def test_titles_and_fences_around_a_bare_table_are_no_pairs(one):
+    assert read(one("a.tsv", b"My pairs\n\n```\n" + delimited(PAIRS, "\t") + b"```\n")) == PAIRS
+
+
+@pytest.mark.parametrize("content", ["", "source,target\n", "source,target\n,x\n,y\n"])
+def test_a_table_without_pairs_is_refused(one, content):
+    with pytest.raises(InputError, match=r"is empty|yields no pairs"):
+        read(one("a.csv", content))
+
+
+def test_broken_csv_names_its_line(one):
+    with pytest.raises(InputError, match="line 3: a quoted cell"):
+        read(one("a.csv", 'source,target\na,x\n"b,y\nc,z\n'))
+    with pytest.raises(InputError, match="line 3: 3 cells"):
+        read(one("a.csv", "source,target\na,x\nb,and,y\n"))
+
+
+def test_columns_by_language_name_or_number(one):
+    path = one("a.csv", "de,English,fr\nTür,door,porte\n")
+    assert read(path, source_lang="en", target_lang="de") == [("door", "Tür")]
+    assert read(path, source_column="FR", target_column=2) == [("porte", "door")]
+    with pytest.raises(InputError, match=r"de, English, fr.*-s.*-t"):
+        read(path)
+    with pytest.raises(InputError, match=r"no column it.*de, English, fr"):
+        read(path, source_lang="de", target_column="it")
+    with pytest.raises(InputError, match="--source-column"):
+        read(one("b.tsv", "a b\tc d\te f\n"))
+
+
+def test_one_table_holds_a_whole_test_set(one):
+    header = ("ID", "Domain", "Source", "Reference", "ref2", "nllb", "MT", "comet")
+    rows = [
+        ("7", "news", *PAIRS[0], "Salut", "Bonjour Anne", "Salut Anne", "0.8"),
+        ("8", "web", *PAIRS[1], "", "La porte", "", "0.1"),
+    ]
+    corpus = load_corpus(one("results.csv", delimited([header, *rows])))
+    assert corpus.systems == {"nllb": ["Bonjour Anne", "La porte"], "MT": ["Salut Anne", ""]}
+    assert corpus.extra_references == [["Salut", None]]
+    assert corpus.labels == {"Domain": ["news", "web"]}
+
+
+def test_splits_come_from_worksheets_or_a_column(one):
+    sheets = {"About": [("Notes",)], "Train": [("en", "fr"), PAIRS[0]], "Test": [("en", "fr"), PAIRS[1]]}
+    rows = [("split", "en", "fr"), ("train", *PAIRS[0]), ("test", *PAIRS[1])]
+    for path in (one("all.xlsx", workbook(sheets)), one("all.csv", delimited(rows))):
+        corpus = load_corpus(path)
+        assert (corpus.train.source, corpus.test.target) == ([PAIRS[0][0]], [PAIRS[1][1]])
+    assert corpus.test.origin(0) == ("all.csv [test]", 3)
+    assert read(path) == PAIRS
+
+
+def test_hugging_face_exports(write):
+    rows = [{"id": 1, "source": "web", "translation": {"fr": t, "en": s}} for s, t in PAIRS]
+    folder = write({
+        "data/train-00000-of-00001.parquet": parquet(rows),
+        "data/validation.json": "\n".join(map(json.dumps, rows)),
+        "data/test.json": json.dumps({"data": rows}, indent=2),
+        "dataset_infos.json": '{"default": {"description": "x"}}',
+    })  # fmt: skip
+    corpus = load_corpus(folder, "en", "fr")
+    assert [list(zip(p.source, p.target, strict=True)) for p in corpus.splits.values()] == [PAIRS] * 3
+
+
+def test_outputs_line_up_with_a_table_that_has_gaps(write):
+    test = '{"src": "a", "ref": ["x", "xx"]}\n{"src": "b", "ref": null}\n{"src": "c", "ref": ["z"]}\n'
+    files = {"test.jsonl": test, "systems/all.txt": "1\n2\n3\n", "systems/kept.txt": "1\n3\n"}
+    corpus = load_corpus(write(files | {"systems/table.csv": "source,hyp\na,1\nc,3\n"}))
+    assert corpus.systems == {name: ["1", "3"] for name in ("all", "kept", "table")}
+    assert corpus.extra_references == [["xx", None]]
+
+
+def test_broken_json_names_its_line(one):
+    with pytest.raises(InputError, match="line 3: not valid JSON"):
+        read(one("a.jsonl", '{"en": "a", "fr": "x"}\n\n{"en": "b", \n'))
+    with pytest.raises(InputError, match="line 1: half of a character"):
+        read(one("a.jsonl", '{"en": "\\ud83d", "fr": "x"}\n'))

@@ -1,0 +1,45 @@
+"""What is done to every segment, whatever its format."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import cast
+
+from tmcore.corpus import limits
+from tmcore.corpus.formats.sheet import Cells
+from tmcore.corpus.model import EXAMPLES, Note
+from tmcore.errors import InputError
+
+_BLOCK_ROWS = 128  # most blocks are short and normalised as a whole, and need no look at each row
+
+
+def clean(file: str, cells: Cells, lines: Sequence[int], nfc: bool) -> tuple[list[str], list[Note]]:
+    """The texts, within the length limit and normalised."""
+    texts: list[str] = []
+    changed = []
+    for start in range(0, len(cells), _BLOCK_ROWS):
+        found = cells[start : start + _BLOCK_ROWS]
+        block = cast(list[str], found) if all(found) else [cell or "" for cell in found]
+        texts += block
+        joined = "\n".join(block)
+        if len(joined) <= limits.MAX_SEGMENT_CHARACTERS and unicodedata.is_normalized("NFC", joined):
+            continue
+        for row, text in enumerate(block, start):
+            if len(text) > limits.MAX_SEGMENT_CHARACTERS:
+                raise InputError(
+                    f"{file}, line {lines[row]:,}: a segment of {len(text):,} characters. "
+                    f"The limit is {limits.MAX_SEGMENT_CHARACTERS:,}."
+                )
+            if nfc and (normal := unicodedata.normalize("NFC", text)) != text:
+                texts[row] = normal
+                changed.append(row)
+    first = changed[:EXAMPLES]
+    note = Note("nfc", file, len(changed), [lines[row] for row in first], texts=[texts[row] for row in first])
+    return texts, [note] if changed else []
+
+
+def filled_length(cells: Cells) -> int:
+    """Blank lines at the very end count only as far as another file needs them."""
+    length = len(cells)
+    while length and not (cells[length - 1] or "").strip():
+        length -= 1
+    return length
