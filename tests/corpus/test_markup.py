@@ -19,6 +19,14 @@ def test_a_break_or_tab_inside_a_segment(one):
     assert lines_to_bytes(pairs.source).count(b"\n") == 1
 
 
+@pytest.mark.parametrize("declared", ["UTF-8", "UTF-16"])
+@pytest.mark.parametrize("saved", ["utf-8", "utf-8-sig", "utf-16"])
+def test_xml_saved_again_by_notepad(one, declared, saved):
+    content = f'<?xml version="1.0" encoding="{declared}"?>' + tmx_of(tu(("en", "a"), ("fr", "été")))
+    pairs = read_pairs(one("a.tmx", content.encode(saved)))
+    assert (pairs.target, len(pairs.notes)) == (["été"], saved == "utf-16")
+
+
 def test_regions_match_and_two_regions_are_a_choice(one):
     unit = tu(("en-CA", "a"), ("FR-ca", "x"))
     assert read_pairs(one("a.tmx", tmx_of(unit)), source_lang="en", target_lang="fr").target == ["x"]

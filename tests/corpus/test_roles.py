@@ -102,6 +102,9 @@ def test_a_swap_leaves_out_the_other_directions_systems(write, turn):
     corpus = load_corpus(write(named(f"{BASIC} systems/a.de systems/b.en systems/c.txt") | about), **turn)
     assert outline(corpus) == "de>en | train.de+train.en | test.de+test.en | b=systems/b.en"
     assert unused(corpus) == ["scores/comet/a.txt", "systems/a.de", "systems/c.txt"]
+    added = write({"mine.txt": "0.5"}, "more") / "mine.txt"
+    corpus = load_corpus(write({}), systems=added, scores={"comet": {"mine": added}}, **turn)
+    assert (list(corpus.systems), corpus.own_scores) == (["mine", "b"], {"comet": {"mine": [0.5]}})
 
 
 @pytest.mark.parametrize(

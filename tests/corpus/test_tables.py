@@ -81,6 +81,30 @@ def test_tsv_quoted_by_excel_or_pandas(one, cell):
     assert read(one("a.tsv", delimited([("source", "target"), *rows], "\t"))) == rows
 
 
+@pytest.mark.parametrize("header", [("question", "answer"), ("en", "mt"), ("id", "en"), ("input", "output")])
+def test_headers_that_could_mean_something_else(one, header):
+    assert read(one("a.csv", delimited([header, *PAIRS]))) == PAIRS
+
+
+def test_a_files_name_tells_the_languages_of_bare_columns(one):
+    assert read(one("a.en-fr.tsv", "a b\tx y\n"), source_lang="fr", target_lang="en") == [("x y", "a b")]
+
+
+def test_rows_in_both_directions_are_refused(one):
+    with pytest.raises(InputError, match="mixes 2 languages"):
+        read(one("a.csv", "src_lang,source,target\nen,a,x\nfr,y,b\n"))
+
+
+def test_tables_of_one_column_stand_for_text_files(write):
+    files = {"test.en.csv": 'text\n"a, b"\nc\n', "test.fr.csv": "x\ny\n", "systems/s.csv": "hyp\n\n2\n"}
+    corpus = load_corpus(write(files), "en", "fr")
+    assert (corpus.test.source, corpus.test.target, corpus.systems) == (
+        ["a, b", "c"],
+        ["x", "y"],
+        {"s": ["", "2"]},
+    )
+
+
 def test_excel_unicode_text_is_a_table(one):
     assert read(one("a.txt", delimited([("en", "fr"), *PAIRS], "\t").decode().encode("utf-16"))) == PAIRS
 

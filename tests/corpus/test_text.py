@@ -62,6 +62,11 @@ def test_unequal_or_empty_sides_are_refused(write):
         pairs_of(write, "", "\n")
 
 
+@pytest.mark.parametrize("names", [("ref.txt", "src.txt"), ("a.en", "b.en"), ("a.fr", "a.en"), ("x", "hyp")])
+def test_the_first_file_is_the_source_whatever_its_name(one, names):
+    assert read_pairs(one(names[0], "a\tb"), one(names[1], "x\ty")).source == ["a\tb"]
+
+
 def test_a_mistyped_path_is_not_found(tmp_path):
     for read in (read_lines, read_pairs, load_corpus):
         with pytest.raises(InputError, match=r"nowhere.txt: not found"):

@@ -23,6 +23,7 @@ STUDY_FILE = "study.toml"
 class Inputs:
     files: dict[str, DataFile] = field(default_factory=dict)
     given: list[Given] = field(default_factory=list)  # each names a key of `files`
+    added: set[str] = field(default_factory=set)  # the given files that study.toml did not name
     about: dict[str, str] = field(default_factory=dict)  # from study.toml
     folders: list[str] = field(default_factory=list)  # names that may tell the languages; the first names it
     complete: bool = False  # study.toml names the test set, so no other file in the folder is used
@@ -67,7 +68,7 @@ def _has_role(name: str) -> bool:
 
 def _unzipped(files: list[DataFile]) -> list[DataFile]:
     """Opens the zips in a folder, but not a mere backup beside a study that has its test set."""
-    has_test = any("test" in split_in(file.name) for file in files if not file.is_zip)
+    has_test = any("test" in split_in(file.name) for file in files)
     opened = []
     for file in files:
         if file.is_zip and (_has_role(file.name) or not has_test):
@@ -154,8 +155,10 @@ def open_inputs(
             inputs.add(file)
     if study_file:
         _read_study_file(inputs, *study_file, root)
+    in_study_file = len(inputs.given)
     for entry in given:
         _add_given(inputs, entry, Path(), root)
+    inputs.added = {entry.file for entry in inputs.given[in_study_file:] if not entry.split}
     if not any(entry.file == STUDY_FILE for entry in inputs.given):
         inputs.files.pop(STUDY_FILE, None)
     tests = [inputs.files[entry.file].identity for entry in inputs.given if entry.split == "test"]

@@ -19,7 +19,7 @@ from tmcore.errors import InputError, TMLensError
 _CHUNK_BYTES = 1 << 20
 _CLUTTER = re.compile(
     r"\.[^.].*|~\$.*|.*~|__\w+__|__MACOSX|Thumbs\.db|desktop\.ini"
-    r"|(readme|licen[cs]e|copying|citation|changelog|makefile)(\W.*)?",
+    r"|(readme|licen[cs]e|copying|citation|changelog|makefile)([-_]\w+)?(\.(md|txt|rst|html|pdf|cff))?",
     re.IGNORECASE,
 )
 _SWEEP_FILES = {"sweep", "scheme-scores.csv"}

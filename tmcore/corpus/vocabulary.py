@@ -46,6 +46,7 @@ PROCESSED = {
 METADATA = {
     "id", "ids", "idx", "index", "key", "num", "number", "nr", "line", "row", "unnamed", "url", "date",
     "note", "notes", "comment", "comments", "status", "lang", "language", "locale", "meta", "align", "split",
+    "context", "instruction", "author", "translator", "file", "filename",
 }  # fmt: skip
 TEXT_WORDS = {"text", "sentence", "sentences", "segment", "translation", "translations"}
 _FILLERS = {"txt", "raw", "all", "set", "new", "old", "of", "and", "detok", "mono", "data", "final", "sgm"}

@@ -26,7 +26,7 @@ def read_delimited(file: DataFile, usual: str, expected: Collection[str]) -> She
     else:
         separator = _separator(lines[:_SAMPLE_LINES], usual, expected)
     rows, numbers = _tab_separated(lines) if separator == "\t" else _quoted(file.name, lines, separator)
-    sheet = to_sheet(file.name, rows, numbers, expected)
+    sheet = to_sheet(file.name, rows, numbers, expected, headed=usual == ",")
     sheet.notes += notes
     return sheet
 

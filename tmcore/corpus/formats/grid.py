@@ -39,7 +39,7 @@ def _is_header(row: Row, expected: Collection[str], single: bool) -> bool:
         return False
     asked = {name.lower() for name in expected if not name.isdigit()}
     named = {c.lower() for c in cells if c.lower() in asked or _is_role(c) or vocabulary.is_known_language(c)}
-    if len(named) >= 2:
+    if len(named) >= min(2, len(cells)) and (len(cells) > 1 or cells[0].lower() not in ("no", "it", "he")):
         return True
     if not all(_NAME.fullmatch(cell) and len(cell.split()) <= 3 for cell in cells):
         return False
@@ -69,6 +69,13 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
     return None
 
 
+def _looks_like_names(rows: Sequence[Row]) -> bool:
+    """One bare word a cell, above rows of sentences."""
+    first, *rest = [cells for row in rows[:100] if (cells := filled(row))] or [[]]
+    bare = len(set(first)) == len(first) > 1 and all(_NAME.fullmatch(c) and " " not in c for c in first)
+    return bare and len(rest) > 1 and all(any(" " in cell for cell in cells) for cells in rest)
+
+
 def _column_names(header: Row, width: int) -> list[str]:
     names: list[str] = []
     for number in range(1, width + 1):
@@ -86,17 +93,27 @@ def _titles(rows: list[Row], top: int) -> list[int]:
     return [at for at in range(top) if filled(rows[at])] + fence
 
 
-def to_sheet(file: str, rows: list[Row], lines: Sequence[int], expected: Collection[str]) -> Sheet:
-    """`expected` holds the languages and columns that the user asked for: a row with those is a header."""
+def to_sheet(
+    file: str, rows: list[Row], lines: Sequence[int], expected: Collection[str], headed: bool = True
+) -> Sheet:
+    """`expected` holds the languages and columns that the user asked for: a row with those is a header.
+
+    `headed` says that this format usually has one, so that even unfamiliar names are taken for it.
+    """
     while rows and not filled(rows[-1]):
         rows.pop()
     at = find_header(rows, expected)
+    notes = []
+    if at is None and rows and filled(rows[0]) and _looks_like_names(rows):
+        at = 0 if headed else None
+        notes.append(
+            Note("header" if headed else "no-header", file, 1, lines[:1], texts=[" | ".join(rows[0])])
+        )
     header, start = ([], 0) if at is None else (rows[at], at + 1)
     top = next((index for index, row in enumerate(rows[:_TITLE_ROWS]) if len(row) > 1), 0)
     width = len(header) or usual_width(rows[top:])
     limits.check_count(file, width, limits.MAX_COLUMNS, "columns")
     limits.check_count(file, width * len(rows), limits.MAX_CELLS, "cells")
-    notes = []
     if titles := _titles(rows, top if at is None and width > 1 else at or 0):
         texts = [" ".join(filled(rows[index])) for index in titles]
         notes.append(Note("title", file, len(titles), [lines[index] for index in titles], texts=texts))
@@ -121,7 +138,4 @@ def to_sheet(file: str, rows: list[Row], lines: Sequence[int], expected: Collect
             for index in blank:
                 cells[index] = None
             columns[name] = cells
-    first = filled(body[0]) if at is None and body else []
-    if first and all(_NAME.fullmatch(cell) and " " not in cell for cell in first):
-        notes.append(Note("no-header", file, 1, lines[:1], texts=[" | ".join(first)]))
     return Sheet(columns, lines, notes=tuple(notes), ordered=True)

@@ -136,9 +136,14 @@ _UNITS = {
 def read_markup(file: DataFile) -> Sheet:
     builder = SheetBuilder(file.name)
     with file.open() as stream:
+        head = stream.read(100).lower()
+    wide = b"\0" in head[:4]  # UTF-16 need not be declared
+    resaved = b"utf-16" in head  # an editor has saved it as UTF-8, and kept the declaration
+    with file.open() as stream:
         units = etree.iterparse(
             stream,
             tag=[f"{{*}}{tag}" for tag in _UNITS],
+            encoding="utf-8" if resaved else None,
             resolve_entities="internal",
             load_dtd=False,
             no_network=True,
@@ -161,8 +166,6 @@ def read_markup(file: DataFile) -> Sheet:
     header = units.root.find("{*}header")
     if header is not None and (column := _column(builder, header.get("srclang", ""))) in builder.columns:
         builder.declared[column] = Declared("source", column)
-    with file.open() as stream:
-        wide = b"\0" in stream.read(4)  # UTF-16 need not be declared
     encoding = "UTF-16" if wide else (units.root.getroottree().docinfo.encoding or "UTF-8").upper()
     note = Note("encoding", file.name, len(builder.lines), (), encoding)
-    return builder.finish(() if encoding in ("UTF-8", "UTF8", "US-ASCII") else (note,))
+    return builder.finish(() if resaved or encoding in ("UTF-8", "UTF8", "US-ASCII") else (note,))

@@ -10,9 +10,11 @@ from tmcore.corpus.formats.sheet import Cells, NoPairsError, Sheet
 from tmcore.corpus.plan import Choices, Role
 from tmcore.corpus.roles.direction import in_language
 from tmcore.corpus.roles.names import Clue, is_asked, language_in
+from tmcore.errors import InputError
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _LIKE_A_LANGUAGE = re.compile(r"[a-z]+(ese|ish|ian)", re.IGNORECASE)
+_SIDE_LANGUAGE = re.compile(r"(source|src|target|tgt|trg)[ _]?lang(uage)?", re.IGNORECASE)
 _SIDES = ("", "source", "target", "reference")
 
 
@@ -54,9 +56,8 @@ def _from_header(header: str, cells: Cells, asked: Collection[str]) -> tuple[str
     if is_asked(header, asked) and not _is_numeric(cells):
         return "", header
     language = language_in(header, asked) if header.lower() not in ("id", "no", "mt") else ""
-    rest = header.replace(language, " ") if len(header) == len(language) else header
-    rest_words = set(words.words(rest)) - set(words.words(language))
-    kind = words.kind_in(rest)
+    rest_words = set(words.words(header)) - set(words.words(language))
+    kind = words.kind_in(" ".join(rest_words))
     if kind != "labels" and (kind == "scores" or rest_words & words.METADATA or header == "#"):
         return "metadata", ""
     if not all(map(words.is_common_word, rest_words)):
@@ -77,19 +78,37 @@ def describe(clue: Clue, sheet: Sheet, asked: Collection[str]) -> Table:
                 kind = "metadata"
         columns.append(replace(clue, column=header, kind=kind, language=language, name=header))
     table = Table(clue, sheet, columns)
+    if not sheet.declared:
+        _read_together(table, asked)
+    return table
+
+
+def _read_together(table: Table, asked: Collection[str]) -> None:
+    """What a header means can depend on the headers beside it."""
+    headers = {column.column.lower(): column for column in table.columns}
     unknown = [column for column in table.sides if not column.kind and not column.language]
-    if any(column.kind in ("target", "reference") for column in columns) and not sheet.declared:
+    has_language = any(column.language for column in table.columns)
+    if any(column.kind in ("target", "reference") for column in table.columns):
         for column in table.sides:  # beside named sides, a short name is a system's
             if not column.kind and not (
                 words.is_known_language(column.language) or is_asked(column.language, asked)
             ):
                 column.language = ""
-    elif any(column.language for column in columns) and any(
-        _LIKE_A_LANGUAGE.fullmatch(c.column) for c in unknown
-    ):
+    elif table.clue.is_attached:
+        return
+    elif {"input", "output"} <= headers.keys():
+        headers["output"].kind = "target"
+    elif has_language and len(headers) == 2:
+        for header in headers.keys() & {"id", "mt"}:  # Indonesian and Maltese, after all
+            if not _is_numeric(table.sheet.columns[headers[header].column]):
+                headers[header].kind, headers[header].language = "", header
+    if has_language and any(_LIKE_A_LANGUAGE.fullmatch(column.column) for column in unknown):
         for column in unknown:
             column.language = column.column
-    return table
+    elif len(unknown) == len(table.sides) == 2:  # as in train.en-de.tsv
+        for pair in words.language_pairs(table.clue.file):
+            if all(is_asked(tag, asked) if asked else words.is_known_language(tag) for tag in pair):
+                unknown[0].language, unknown[1].language = pair
 
 
 def _side(table: Table, language: str, other: str, kinds: tuple[str, ...], taken: Clue | None) -> Clue | None:
@@ -139,6 +158,11 @@ def _beside_the_test_set(table: Table, column: Clue, reference: Clue) -> Role:
 def split_roles(table: Table, languages: tuple[str, str], choices: Choices) -> list[tuple[Role, str]]:
     """Each column's role, with its language where it has one."""
     source, target = _source_and_target(table, languages, choices)
+    for header, cells in table.sheet.columns.items():
+        if _SIDE_LANGUAGE.fullmatch(header) and len(tags := set(filter(None, cells))) > 1:
+            raise InputError(
+                f"{table.clue.file} mixes {len(tags)} languages in {header}. Keep one direction a file."
+            )
     roles = []
     for column in table.columns:
         column.split = table.clue.split

@@ -80,7 +80,7 @@ def _directed(roles: list[tuple[Role, str]], languages: tuple[str, str], swap: b
             reason = f"in {language or languages[1]}, and the target language is {target}"
             concern: Concern = "warning" if role.kind == "system" else "info"
             yield replace(role, kind="", reason=reason, concern=concern)
-        elif role.kind == "scores" and (swap or (outputs and not any(outputs))):
+        elif role.kind == "scores" and not language and (swap or (outputs and not any(outputs))):
             yield replace(role, kind="", reason="scores for the other direction", concern="info")
         else:
             yield role
@@ -106,5 +106,7 @@ def guess_plan(inputs: Inputs, choices: Choices = Choices()) -> Plan:  # noqa: B
     roles += text_roles(inputs, found.texts, languages, offered, [role for role, _ in roles])
     if choices.swap:
         source, target = target, source
+    # What the user adds to this very run is meant for its direction.
+    roles = [(role, language or (target if role.file in inputs.added else "")) for role, language in roles]
     directed = _directed(roles, languages, swap=choices.swap != turned)
     return Plan(safe_tag(source), safe_tag(target), (*directed, *found.unused), tuple(offered))

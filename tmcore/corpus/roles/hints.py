@@ -17,7 +17,8 @@ def direction_hints(
 
     def language_of(clues: Iterable[Clue | None]) -> str:
         """The one language that they are all in."""
-        tags = [clue.language for clue in clues if clue and is_asked(clue.language, offered)]
+        tags = [clue.language for clue in clues if clue]
+        tags = [tag for tag in tags if (is_asked(tag, offered) if offered else is_known_language(tag))]
         return tags[0] if tags and all(same_language(tag, tags[0]) for tag in tags) else ""
 
     yield inputs.about.get("source_lang", ""), inputs.about.get("target_lang", "")
@@ -26,7 +27,8 @@ def direction_hints(
     for source, target in chosen:
         yield language_of([source]), language_of([target])
 
-    yield "", language_of(clue for clue in found.texts if clue.kind == "system")
+    outputs = [clue for clue in found.texts if f".{clue.language}." in f"{clue.file}."]  # not nllb-no-bt.txt
+    yield "", language_of(clue for clue in outputs if clue.kind == "system")
 
     sources = [clue for clue in found.sides if clue.kind == "source"]
     targets = [clue for clue in found.sides if clue.kind in ("target", "reference")]
@@ -40,7 +42,7 @@ def direction_hints(
     plain = language_of(clue for clue in halves if not clue.kind)  # test.de, beside test.src or test.ref
     yield ("", plain) if sources else (plain, "")
 
-    yield "", language_of(clue for clue in found.texts if not clue.split and not clue.kind)  # nllb.de
+    yield "", language_of(clue for clue in outputs if not clue.split and not clue.kind)  # nllb.de
 
     for name in [*inputs.folders, *(clue.file for clue in found.sides)]:
         for pair in language_pairs(name):

@@ -92,7 +92,10 @@ def clue_from_name(file: str, asked: Collection[str]) -> Clue:
     language = language_in(stem, asked)
     rest = re.sub(rf"(?s)(.*)(?<![^\W_]){re.escape(language)}(?![^\W_])", r"\1", stem) if language else stem
     clue = Clue(file, split=words.split_in(rest), kind=words.kind_in(rest), language=language)
-    clue.name = re.sub(r"(?<=.)\.(hyp|out|pred|sys|output)$", "", stem.removesuffix(f".{language}")) or stem
+    clue.name = (
+        re.sub(r"(?<=.)\.(hyp|out|pred|sys|output|tgt|trg|target|mt)$", "", stem.removesuffix(f".{language}"))
+        or stem
+    )
     if clue.split and clue.kind in ("system", "scores") and words.split_in(words.tokens(rest)[0]):
         clue.kind = clue.kind if clue.split != "train" else ""  # `train.nmt.de` is a part, not an output
     plain_folders = []

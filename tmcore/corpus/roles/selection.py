@@ -7,7 +7,7 @@ from dataclasses import replace
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.formats import uncompressed
 from tmcore.corpus.inputs import Inputs
-from tmcore.corpus.plan import Role
+from tmcore.corpus.plan import ONLY_PAIRS, Role
 from tmcore.corpus.roles.columns import Table
 from tmcore.corpus.roles.names import Clue, clue_from_name, is_data
 
@@ -17,7 +17,9 @@ def file_clues(inputs: Inputs, asked: Collection[str]) -> tuple[list[Clue], list
     stated = []
     for given in inputs.given:
         guessed = clue_from_name(given.file, asked)
-        side = guessed.kind if given.split and guessed.kind in ("source", "target", "reference") else ""
+        by_place = given.split == ONLY_PAIRS and inputs.files[given.file].loose
+        named_side = given.split and not by_place and guessed.kind in ("source", "target", "reference")
+        side = guessed.kind if named_side else ""
         name = given.name or guessed.name
         clue = replace(guessed, split=given.split, kind=given.kind or side, name=name, column=given.column)
         clue.sided = bool(given.kind)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.inputs import Inputs
+from tmcore.corpus.model import UNNAMED_LANGUAGES
 from tmcore.corpus.plan import Role
 from tmcore.corpus.roles.direction import in_language
 from tmcore.corpus.roles.names import NO_ROLE, Clue, is_asked
@@ -17,7 +18,8 @@ _NEAR = 0.1  # a file this close to the test set's length is an output, even one
 def _sides(clues: list[Clue], languages: tuple[str, str]) -> tuple[list[Clue], list[Clue]]:
     """A language outranks a word such as `src`. Stated files that tell neither alternate, source first."""
     source, target = languages
-    by_language = [] if words.same_tag(source, target) else [clue for clue in clues if not clue.sided]
+    by_place = all(clue.certain and clue.loose for clue in clues) and set(languages) & set(UNNAMED_LANGUAGES)
+    by_language = [] if by_place or words.same_tag(source, target) else [c for c in clues if not c.sided]
     sources, targets = in_language(source, by_language, target), in_language(target, by_language, source)
     for clue in clues:
         if clue in sources + targets:
@@ -35,6 +37,11 @@ def _rank(target: Clue) -> tuple[int, bool]:
     if target.certain:
         return 3 * (target.kind == "reference" and target.sided), False
     return {"": 0, "reference": 1}.get(target.kind, 2), bool(_NUMBERED_REFERENCE.search(target.file))
+
+
+def _unpaired(clue: Clue, missing: str) -> Role:
+    side = dict(zip(UNNAMED_LANGUAGES, ("source", "target"), strict=True)).get(missing, missing)
+    return clue.unused(f"{clue.file} has no {side} file to go with it.", "error")
 
 
 def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) -> Iterator[tuple[Role, str]]:
@@ -65,7 +72,7 @@ def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) 
             yield source.role("source"), ""
             yield partner.role("target"), ""
         else:
-            yield source.unused(f"{source.file} has no {languages[1]} file to go with it.", "error"), ""
+            yield _unpaired(source, languages[1]), ""
     for clue in targets:
         numbered = re.search(r"\D\.\d$", clue.file)
         if is_test and (sources or in_table) and (clue.kind == "reference" or clue.certain or numbered):
@@ -73,7 +80,7 @@ def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) 
         elif (sources or in_table or not is_test) and (is_test or not _starts_with_split(clue)):
             yield clue.role("system"), ""
         else:
-            yield clue.unused(f"{clue.file} has no {languages[0]} file to go with it.", "error"), ""
+            yield _unpaired(clue, languages[0]), ""
 
 
 def _starts_with_split(clue: Clue) -> bool:
@@ -107,7 +114,7 @@ def text_roles(
         )
         # In `nllb-no-bt.txt`, `no` is not Norwegian.
         as_suffix = f".{clue.language}." in f"{clue.file}." or is_asked(clue.language, [*offered, *languages])
-        language = clue.language if is_language and as_suffix else ""
+        language = clue.language if is_language and as_suffix and clue.kind != "scores" else ""
         in_target = is_asked(language, languages[1:])
         if clue.kind == "scores" and "/" not in clue.name:
             roles.append(
