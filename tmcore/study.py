@@ -1,12 +1,14 @@
 """A study: inputs and settings in, tables out, each computed on demand and cached."""
 
+import inspect
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from tmcore.analysis import (
     baselines,
@@ -24,7 +26,7 @@ from tmcore.cache import Arrays, Results, key_of
 from tmcore.corpus import Corpus, load_corpus
 from tmcore.corpus.checks import Finding, run_checks
 
-__all__ = ["Annotations", "Settings", "Study"]
+__all__ = ["TABLES", "Annotations", "Settings", "Study"]
 
 
 @dataclass
@@ -123,6 +125,16 @@ class Study(Evaluation):
         corpus = self.corpus
         sizes = ", ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
         return f"<Study {corpus.name}: {corpus.source_lang} to {corpus.target_lang}, {sizes}, {len(self.systems)} systems>"
+
+
+# Every table that a study gives without further arguments, under its name on the command line.
+TABLES: dict[str, Callable[..., pd.DataFrame]] = {
+    name.replace("_", "-"): method
+    for name, method in vars(Study).items()
+    if inspect.isfunction(method)
+    and method.__annotations__.get("return") is pd.DataFrame
+    and name != "lookup"
+}
 
 
 def _beside_splits(corpus: Corpus) -> object:

@@ -27,11 +27,15 @@ def sizes(study: Evaluation) -> pd.DataFrame:
 
 
 @remembered
-def scores(study: Evaluation, metrics: Sequence[str] = NGRAM_METRICS) -> pd.DataFrame:
+def scores(
+    study: Evaluation, metrics: Sequence[str] = NGRAM_METRICS, with_intervals: bool = False
+) -> pd.DataFrame:
     """Corpus scores of every TM, oracle and system, and the length of its output over the reference's."""
     table = pd.DataFrame({"name": study.names, "kind": map(study.kind, study.names)})
     for metric in metrics:
         table[metric] = study.corpus_scores(metric, study.names)
+        if with_intervals:
+            table[[f"{metric} low", f"{metric} high"]] = intervals(study, metric)[["low", "high"]]
     totals = np.array([statistics.sum(axis=0) for statistics in study.statistics("bleu", study.names)])
     output, reference = totals[:, 0], totals[:, study.settings.bleu_order]
     table["length ratio"] = output / np.where(reference, reference, np.nan)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tmcore.analysis import comparison, leakage, mismatch, sentences, slices, thresholds
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.metrics.options import METRIC_LABELS
 
 _LISTED = 5
 
@@ -14,6 +15,14 @@ _LISTED = 5
 def decimals(study: Evaluation, metric: str) -> int:
     """One for scores out of 100; more for those, like BERTScore, that may run from 0 to 1."""
     return 3 if metric == "bertscore" or metric in study.corpus.own_scores else 1
+
+
+def with_metric_labels(table: pd.DataFrame) -> pd.DataFrame:
+    """Columns such as `chrf` and `bleu low` under the names that readers know."""
+    ends = ("", " low", " high")
+    return table.rename(
+        columns={name + end: label + end for name, label in METRIC_LABELS.items() for end in ends}
+    )
 
 
 def listed(names: Iterable[str]) -> str:
@@ -50,7 +59,7 @@ def significance(
     return " ".join(f"{_verb(by_verdict[v], *phrases[v])}." for v in phrases if v in by_verdict)
 
 
-def baselines(study: Evaluation, metric: str = "chrf") -> str:
+def baselines(study: Evaluation, metric: str = "chrf", test: str = "randomisation") -> str:
     best = study.best_tm(metric) if study.tms else study.ranked(study.systems, metric)[0]
     if metric in study.withheld:
         return f"{study.label(metric)} is withheld. {study.withheld[metric]}"
@@ -59,7 +68,7 @@ def baselines(study: Evaluation, metric: str = "chrf") -> str:
     if np.isnan(study.corpus_scores(metric, [best])[0]):
         return f"No TM has {study.label(metric)} scores, so the systems cannot be set against one."
     lead = f"Looking up the closest sentence scores {_score(study, best, metric)}, with {best}."
-    return f"{lead} {significance(study, metric)}" if study.systems else lead
+    return f"{lead} {significance(study, metric, test=test)}" if study.systems else lead
 
 
 def data_match(study: Evaluation) -> str:

@@ -4,13 +4,28 @@ import sys
 
 import typer
 
+from tmcore.cli.app import app
+from tmcore.cli.cache import cache
 from tmcore.cli.console import errors
 from tmcore.cli.enrich import enrich
 from tmcore.cli.fetch import fetch
+from tmcore.cli.match import match
+from tmcore.cli.run import run
 from tmcore.cli.sweep import sweep
+from tmcore.cli.table import table
 from tmcore.errors import TMLensError
 
-cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+cli = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    help="Translation-memory baselines for machine translation. Alone, `tmlens` opens the dashboard.",
+)
+cli.command()(app)
+cli.command()(run)
+cli.command()(table)
+cli.command()(match)
+cli.command()(cache)
 cli.command()(enrich)
 cli.command()(sweep)
 cli.command()(fetch)
@@ -18,7 +33,7 @@ cli.command()(fetch)
 
 def main() -> None:
     try:
-        cli()
+        cli(sys.argv[1:] or ["app"], prog_name="tmlens")
     except (TMLensError, OSError) as error:
         errors().print(f"Error: {error}")
         sys.exit(1)

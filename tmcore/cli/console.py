@@ -29,22 +29,24 @@ def errors() -> "Console":
     return _console(stderr=True)
 
 
-def print_table(frame: "pd.DataFrame", decimals: int = 2) -> None:
+def print_table(frame: "pd.DataFrame", decimals: int | dict[str, int] = 2) -> None:
+    """`decimals` is for all columns, or for those named; the others get two."""
     import pandas as pd
     from rich import box
     from rich.table import Table
 
-    def cell(value: object) -> str:
+    def cell(column: str, value: object) -> str:
         if pd.isna(value):
             return "-"
-        return f"{value:.{decimals}f}" if isinstance(value, float) else str(value)
+        places = decimals if isinstance(decimals, int) else decimals.get(column, 2)
+        return f"{value:.{places}f}" if isinstance(value, float) else str(value)
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for name, column in frame.items():
         numeric = pd.api.types.is_numeric_dtype(column)
         table.add_column(str(name), justify="right" if numeric else "left", overflow="fold")
     for row in frame.itertuples(index=False):
-        table.add_row(*map(cell, row))
+        table.add_row(*map(cell, frame.columns, row))
     output().print(table)
 
 

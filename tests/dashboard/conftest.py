@@ -1,0 +1,122 @@
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def running_dashboard(*arguments, **options):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [
+        sys.executable,
+        "-m",
+        "tmcore",
+        "app",
+        *map(str, arguments),
+        "--no-browser",
+        "--port",
+        str(port),
+    ]
+    server, address = (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, **options),
+        f"http://127.0.0.1:{port}",
+    )
+    try:
+        for _ in range(600):
+            assert server.poll() is None, "the dashboard did not start"
+            try:
+                urllib.request.urlopen(f"{address}/_stcore/health").close()
+                break
+            except OSError:
+                time.sleep(0.2)
+        yield address
+    finally:
+        server.kill()
+        server.wait()
+
+
+@pytest.fixture
+def start_dashboard():
+    """`start_dashboard(*arguments, cwd=..., env=...)` runs `tmlens app` and returns its address."""
+    with ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(running_dashboard(*arguments, **options))
+
+
+@pytest.fixture(scope="session")
+def dashboard(private_cache, sample_data):
+    """The address of a shared dashboard on the sample, which serves the sample's folder."""
+    with running_dashboard(cwd=sample_data) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+class Visitor:
+    """One browser profile. A test fails if it asks for anything outside the dashboard."""
+
+    def __init__(self, browser):
+        self.page = browser.new_context(viewport={"width": 1400, "height": 1600}).new_page()
+        self.page.set_default_timeout(60_000)
+        self.requests = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def settle(self):
+        """Wait until the page has run, and check that it raised nothing."""
+        self.page.wait_for_timeout(300)
+        expect(self.page.locator("h1").first).to_be_visible()
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=100)
+
+    def visit(self, address):
+        self.page.goto(address)
+        self.settle()
+
+    def go_to(self, title):
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        expect(self.page.locator("h1").first).to_have_text(title)
+        self.settle()
+
+    def open_tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+
+@pytest.fixture
+def new_visitor(browser):
+    visitors = []
+
+    def make():
+        visitors.append(Visitor(browser))
+        return visitors[-1]
+
+    yield make
+    for visitor in visitors:
+        visitor.page.context.close()
+        own = ("http://127.0.0.1", "blob:", "data:")
+        assert [url for url in visitor.requests if not url.startswith(own) or "127.0.0.1:9/" in url] == []
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    return new_visitor()

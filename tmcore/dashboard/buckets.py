@@ -1,0 +1,31 @@
+"""Scores by group, where a click on a group leads to its sentences."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tmcore import plots
+from tmcore.analysis import findings
+from tmcore.dashboard.jobs import run
+from tmcore.dashboard.widgets import answer, select_in_figure, show_table, table_places, text
+from tmcore.dashboard.workbench import browse_lines
+from tmcore.plots.scores import MAX_GROUPS_SHOWN
+from tmcore.study import Study
+
+
+def show_buckets(
+    study: Study, by: str, metric: str, edges: Sequence[int] | None = None, unit: str | None = None
+) -> None:
+    table = run(study.slices, by, metric, edges, unit)
+    names = table["group"].unique()
+    answer(findings.by_group(study, table, metric))
+    clicked = select_in_figure(plots.slices(study, by, metric, edges, unit), f"buckets {by}")
+    more = f" The figure shows the first {MAX_GROUPS_SHOWN} groups." if len(names) > MAX_GROUPS_SHOWN else ""
+    st.caption(f"Click a bar for that group's sentences.{more}")
+    if chosen := [names[position] for position in clicked if position < len(names)]:
+        st.subheader(text(f"Sentences: {', '.join(chosen)}"), anchor=False)
+        groups = study.groups(by, edges, unit)
+        lines = groups["line"][groups["group"].isin(chosen)].tolist()
+        best = study.ranked(study.systems)[:1] if study.systems else []
+        browse_lines(study, lines, best, study.best_tm() if study.tms else None, metric)
+    show_table(table.drop(columns="kind"), "groups", table_places(study, metric))

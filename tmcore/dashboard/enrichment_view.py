@@ -1,0 +1,111 @@
+"""One sentence and its matches. A match has one colour in the sentence, in itself and in its translation."""
+
+from dataclasses import dataclass
+from html import escape
+from itertools import cycle, pairwise
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from tmcore.enrichment.enricher import Enricher
+from tmcore.enrichment.schemes import SCHEMES
+from tmcore.enrichment.tables import cover_statistics, match_table
+from tmcore.plots.theme import PALETTE
+
+_STYLE = """<style>
+.cover { font-size: 1.35rem; line-height: 1.6; }
+.cover > span { display: inline-block; vertical-align: top; white-space: pre; margin-bottom: .5rem; }
+.cover i { display: block; height: 5px; margin-bottom: 2px; }
+.segments.covers th { width: 10rem; }
+.segments.covers thead th { width: auto; border-top: none; font-weight: 400; opacity: .7; }
+.segments.covers tbody th { border-inline-start: 5px solid var(--match); }
+.covers mark { background: color-mix(in srgb, var(--match) 28%, transparent); }
+.covers .dropped { opacity: .5; }
+</style>"""
+
+
+@dataclass(frozen=True)
+class Example:
+    sentence: str
+    words: list[list[int]]  # the start and end of each, in characters
+    matches: pd.DataFrame
+    line: str
+    covered: int
+
+    @property
+    def summary(self) -> str:
+        if self.matches.empty:
+            return "Nothing in the training split matches this sentence, so the model gets it alone."
+        count = len(self.matches)
+        subject = "One match from train covers" if count == 1 else f"{count} matches from train cover"
+        return f"{subject} {self.covered} of the {len(self.words)} words of this sentence."
+
+
+def example(enricher: Enricher, scheme_number: int, test_line: int, typed: str) -> Example:
+    """A typed sentence, or else a line of the test set."""
+    query = (
+        enricher.new_sentences([typed]) if typed else enricher.split("test").part(test_line - 1, test_line)
+    )
+    enriched = query.enriched(scheme_number)
+    matches = match_table(query, SCHEMES[scheme_number].covers).assign(kept=enriched.kept)
+    words = query.words.positions.tolist()
+    spans = matches[["query_start", "query_end"]].to_numpy().tolist()
+    covered = sum(any(start <= at < end for start, end in spans) for at, _ in words)
+    return Example(query.words.sentences[0], words, matches, enriched.lines[0], covered)
+
+
+def statistics(enricher: Enricher, kinds: list[str]) -> pd.DataFrame:
+    return cover_statistics(enricher.split("test"), kinds)
+
+
+def _coloured(shown: Example) -> list[dict[Any, Any]]:
+    rows = zip(shown.matches.to_dict("records"), cycle(PALETTE))
+    return [match | {"colour": colour} for match, colour in rows]
+
+
+def show_cover(shown: Example) -> None:
+    """The sentence, with a bar under the span of each match. Bars that would touch get lanes of their own."""
+    lanes: list[list[dict[Any, Any]]] = []
+    for match in sorted(_coloured(shown), key=lambda match: match["query_start"]):
+        lane = next((lane for lane in lanes if lane[-1]["query_end"] <= match["query_start"]), None)
+        if lane is None:
+            lanes.append(lane := [])
+        lane.append(match)
+
+    def bar(lane: list[dict[Any, Any]], at: int) -> str:
+        colours = (match["colour"] for match in lane if match["query_start"] <= at < match["query_end"])
+        return f'<i style="background:{next(colours, "none")}"></i>'
+
+    cuts = sorted({at for word in shown.words for at in word})
+    cells = (
+        f"<span>{escape(shown.sentence[start:end])}{''.join(bar(lane, start) for lane in lanes)}</span>"
+        for start, end in pairwise(cuts)
+    )
+    st.html(f'{_STYLE}<div class="cover" dir="auto">{"".join(cells)}</div>')
+
+
+def _marked(match: dict[Any, Any], side: str) -> str:
+    text, start, end = match[side], match[f"{side}_start"], match[f"{side}_end"]
+    return f"{escape(text[:start])}<mark>{escape(text[start:end])}</mark>{escape(text[end:])}"
+
+
+def _row(match: dict[Any, Any]) -> str:
+    reason = "Same words" if match["cover"] == "formal" else f"Meaning, cosine {match['cosine']:.2f}"
+    details = [
+        f"{match['file']}, line {match['line']:,}",
+        *([] if match["kept"] else ["over the length cap"]),
+    ]
+    heading = reason + "".join(f"<small>{escape(detail)}</small>" for detail in details)
+    covers = f"<mark>{escape(match['query'][match['query_start'] : match['query_end']])}</mark>"
+    cells = "".join(
+        f'<td dir="auto">{cell}</td>' for cell in (covers, _marked(match, "source"), _marked(match, "target"))
+    )
+    kind = "kept" if match["kept"] else "dropped"
+    return f'<tr class="{kind}" style="--match:{match["colour"]}"><th>{heading}</th>{cells}</tr>'
+
+
+def show_matches(shown: Example) -> None:
+    if rows := "".join(map(_row, _coloured(shown))):
+        head = "".join(f"<th>{name}</th>" for name in ("Chosen for", "Covers", "Match", "Its translation"))
+        st.html(f'<table class="segments covers"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>')

@@ -1,0 +1,78 @@
+"""Long work runs beside the page: it shows progress, survives a click or a reload, and can be cancelled."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, wait
+from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+
+from tmcore import progress
+from tmcore.dashboard.visitors import visitor_id
+from tmcore.report.tables import escape_markdown
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_QUIET_SECONDS = 0.5  # quicker work shows no bar
+_POLL_SECONDS = 0.1
+
+
+class _Job:
+    def __init__(self, work: Callable[[], Any]) -> None:
+        self.future: Future[Any] = Future()
+        self.task, self.share, self.is_cancelled = "Working", 0.0, False
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+
+    def _run(self, work: Callable[[], Any]) -> None:
+        try:
+            with progress.listening(self._listen):
+                self.future.set_result(work())
+        except BaseException as error:
+            self.future.set_exception(error)
+
+    def _listen(self, task: str, done: int, total: int) -> None:
+        if self.is_cancelled:
+            raise CancelledError
+        self.task, self.share = task, min(1.0, done / max(total, 1))
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+
+
+_jobs: dict[tuple[str, str], _Job] = {}
+
+
+def _identity(value: object) -> object:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return [*map(_identity, value)] if isinstance(value, list | tuple) else id(value)
+
+
+def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+    """`function(...)`, off the page's thread, so it must not call streamlit.
+
+    A rerun with the same function, plain values and objects joins the job that is under way.
+    """
+    parts = [function.__qualname__, getattr(function, "__self__", None), arguments, sorted(keywords.items())]
+    key = visitor_id(), repr(_identity(parts))
+    if key not in _jobs:
+        for other, job in list(_jobs.items()):
+            if other[0] == key[0] and job.future.done() and not job.is_cancelled:
+                _jobs.pop(other, None)
+    job = _jobs.get(key) or _jobs.setdefault(key, _Job(lambda: function(*arguments, **keywords)))
+    place = st.empty()  # always there, so that what follows keeps its place and its selection
+    if not job.is_cancelled and not wait([job.future], _QUIET_SECONDS).done:
+        with place.container():
+            bar = st.progress(0.0)
+            st.button("Cancel", key=f"cancel {key[1]}", on_click=job.cancel)
+        while not wait([job.future], _POLL_SECONDS).done and not job.is_cancelled:
+            bar.progress(job.share, f"{escape_markdown(job.task)}…")
+        place.empty()
+    if job.is_cancelled:
+        with place.container():
+            st.info("Cancelled. What had finished is kept.")
+            st.button("Start again", on_click=lambda: _jobs.pop(key, None))
+        st.stop()
+    _jobs.pop(key, None)
+    return job.future.result()

@@ -1,0 +1,113 @@
+"""Which study a tab shows. Studies live on the server, under their visitor; the address names one."""
+
+import copy
+import secrets
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from tmcore.dashboard.visitors import visitor_id
+from tmcore.errors import InputError
+from tmcore.locations import SAMPLE_FOLDER, SAMPLES
+from tmcore.study import Annotations, Study
+
+KEPT_PER_VISITOR, KEPT_IN_ALL = 8, 64
+_START = "start"
+_VIEW_KEYS = ("system", "against", "tm", "metric", "line", "by")  # these belong to one study
+
+
+@dataclass
+class Launch:
+    """What the server was started on."""
+
+    folder: Path
+    study: Study | None = None
+
+
+launch = Launch(Path.cwd().resolve())
+
+_studies: OrderedDict[tuple[str, str], Study] = OrderedDict()
+_annotations: dict[tuple[str, str], Annotations] = {}  # small, so they outlive a study that is dropped
+_lock = threading.RLock()
+
+
+def served_folder() -> Path:
+    """No file outside it may be read on a visitor's word."""
+    return launch.folder
+
+
+def check_model(name: str | None) -> None:
+    """A model is a name on the Hugging Face hub, or a folder under the served one."""
+    path = Path(name or "").expanduser()
+    if name and (path.is_absolute() or path.exists()) and not path.resolve().is_relative_to(served_folder()):
+        raise InputError("A model folder must lie under the folder that the dashboard was started on.")
+
+
+@cache
+def _sample(name: str) -> Study:
+    return Study.load(SAMPLE_FOLDER / name)
+
+
+def _keep(name: str, study: Study) -> Study:
+    """The visitor's copy shares all results with `study`, and none of another visitor's notes."""
+    visitor, given = visitor_id(), study.annotations
+    own = copy.copy(study)
+    with _lock:
+        key = visitor, study.memories.digests["test", "source"]
+        own.annotations = kept = _annotations.setdefault(key, Annotations())
+        if given is not kept:
+            kept.starred |= given.starred
+            kept.notes = given.notes | kept.notes
+            kept.title, kept.summary = kept.title or given.title, kept.summary or given.summary
+        _studies[visitor, name] = own
+        _studies.move_to_end((visitor, name))
+        for oldest in [each for each in _studies if each[0] == visitor][:-KEPT_PER_VISITOR]:
+            del _studies[oldest]
+        while len(_studies) > KEPT_IN_ALL:
+            _studies.popitem(last=False)
+    return own
+
+
+def current_study() -> Study:
+    name = st.session_state.setdefault("open study", st.query_params.get("study", _START))
+    with _lock:
+        if study := _studies.get((visitor_id(), name)):
+            _studies.move_to_end((visitor_id(), name))
+            return study
+    if name not in (_START, *SAMPLES):
+        st.warning("The study in this address is not open in this browser. Load it on the Data page.")
+        st.session_state["open study"] = _START
+        return current_study()
+    return _keep(name, _sample(name) if name in SAMPLES else launch.study or _sample(SAMPLES[0]))
+
+
+def keep_in_address() -> None:
+    if (name := st.session_state["open study"]) == _START:
+        st.query_params.pop("study", None)
+    elif st.query_params.get("study") != name:
+        st.query_params["study"] = name
+
+
+def _switch_to(name: str) -> None:
+    st.session_state["open study"] = name
+    for key in _VIEW_KEYS:
+        st.session_state.pop(key, None)
+
+
+def open_study(study: Study) -> None:
+    """Show `study` in this tab from the next run on."""
+    name = secrets.token_urlsafe(6)
+    _keep(name, study)
+    _switch_to(name)
+
+
+def open_sample(name: str) -> None:
+    _switch_to(name)
+
+
+def change_settings(**changes: object) -> None:
+    _keep(st.session_state["open study"], current_study().with_settings(**changes))

@@ -1,0 +1,142 @@
+"""Widgets that pages share. Users' text goes through `text` or `html.escape`, so it is never markup."""
+
+import html
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from tmcore.analysis.findings import decimals, with_metric_labels
+from tmcore.dashboard import state
+from tmcore.dashboard.jobs import run
+from tmcore.errors import TMLensError
+from tmcore.report.tables import TABLE_FORMATS, table_bytes
+from tmcore.report.tables import escape_markdown as text
+from tmcore.study import Study
+
+_FORMAT_NAMES = {"csv": "CSV", "xlsx": "Excel", "md": "Markdown", "tex": "LaTeX"}
+_PLOT_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
+_METRIC_HELP = (
+    "chrF counts shared character sequences and suits richly inflected languages; chrF++ adds words. BLEU "
+    "counts shared word sequences. TER counts edits, so lower is better. BERTScore compares meaning with a "
+    "language model, which is downloaded on first use."
+)
+_TM_HELP = (
+    "A translation memory (TM) answers each test sentence with the translation of the closest sentence in "
+    "dev, in train or in all of both. The default is the one that scores best."
+)
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    try:
+        yield
+    except TMLensError as error:
+        st.error(text(str(error)))
+
+
+def page_header(title: str, question: str) -> None:
+    st.title(title, anchor=False)
+    st.caption(question)
+
+
+def searched_study() -> Study:
+    """The open study, once its searches are done."""
+    study = state.current_study()
+    run(study.scores, ["chrf"])
+    return study
+
+
+def require(condition: object, what_to_add: str) -> None:
+    """The empty state of a page."""
+    if not condition:
+        st.info(f"{what_to_add} You can add files on the Data page.")
+        st.stop()
+
+
+def answer(sentence: str) -> None:
+    st.html(f'<p class="answer">{html.escape(sentence)}</p>')
+
+
+def choose(label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any) -> Any:
+    """A choice that the address keeps, and that pages with the same `key` share."""
+    index = list(options).index(default) if default in options else 0
+    return st.selectbox(label, options, index, key=key, bind="query-params", **more)
+
+
+def choose_metric(study: Study) -> str:
+    return choose("Metric", study.metrics, "metric", format_func=study.label, help=_METRIC_HELP)
+
+
+def choose_tm(study: Study) -> str:
+    return choose("Memory", list(study.tms), "tm", study.best_tm(), help=_TM_HELP)
+
+
+def choose_system(study: Study) -> str:
+    return choose("System", study.systems, "system", study.system_or_best(None))
+
+
+def require_scores(study: Study, metric: str) -> None:
+    """Score everything under `metric`, and stop with the reason where that cannot be trusted."""
+    run(study.scores, [metric])
+    if metric in study.withheld:
+        st.warning(text(f"{study.label(metric)} is withheld. {study.withheld[metric]}"))
+        st.stop()
+
+
+def open_tab(names: Sequence[str], key: str = "tab") -> tuple[str, Any]:
+    """The name and container of the open tab. The others are not computed."""
+    tabs = st.tabs(names, key=key, on_change="rerun", bind="query-params")
+    return next(((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open), (names[0], tabs[0]))
+
+
+def show_figure(figure: go.Figure) -> None:
+    st.plotly_chart(figure, config=_PLOT_CONFIG)
+
+
+def select_in_figure(figure: go.Figure, key: str) -> list[int]:
+    """The `customdata` of the marks that were clicked, boxed or lassoed."""
+    points = st.plotly_chart(figure, key=key, on_select="rerun", config=_PLOT_CONFIG).selection.points
+    return sorted({point["customdata"] for point in points if "customdata" in point})
+
+
+def download_table(frame: pd.DataFrame, name: str) -> None:
+    with st.popover("Download", type="tertiary", key=f"download {name}"):
+        for kind in TABLE_FORMATS:
+            content = partial(table_bytes, frame, kind)
+            st.download_button(
+                _FORMAT_NAMES[kind],
+                content,
+                f"{name}.{kind}",
+                key=f"{name}.{kind}",
+                on_click="ignore",
+                type="tertiary",
+            )
+
+
+def number_formats(frame: pd.DataFrame, places: int = 2) -> dict[str, Any]:
+    def digits(column: str) -> int:
+        return 4 if column in ("p", "p uncorrected", "BERTScore") else places
+
+    return {
+        name: st.column_config.NumberColumn(format=f"%.{digits(name)}f")
+        for name in frame.select_dtypes("float")
+    }
+
+
+def show_table(frame: pd.DataFrame, name: str, places: int = 2) -> None:
+    """A sortable table with its downloads. `name` is the file's, and is unique on the page."""
+    shown = with_metric_labels(frame)
+    height = "content" if len(frame) <= 16 else "auto"
+    st.dataframe(
+        shown, hide_index=True, height=height, column_config=number_formats(shown, places), placeholder="–"
+    )  # type: ignore[arg-type]
+    download_table(shown, name)
+
+
+def table_places(study: Study, metric: str) -> int:
+    return decimals(study, metric) + 1

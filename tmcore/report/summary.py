@@ -1,0 +1,67 @@
+"""A study's main results as plain data, and as the files that `tmlens run --out` writes."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from tmcore.analysis import findings
+from tmcore.files import lines_to_bytes
+from tmcore.report.tables import table_bytes
+from tmcore.study import Study
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows with unrounded numbers, and None for a missing one."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")  # type: ignore[return-value]
+
+
+def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, Any]:
+    """What `tmlens run --json` prints."""
+    corpus = study.corpus
+    result = {
+        "name": corpus.name,
+        "source_lang": corpus.source_lang,
+        "target_lang": corpus.target_lang,
+        "sizes": {name: len(pairs) for name, pairs in corpus.splits.items()},
+        "signature": study.signature(metrics),
+        "scores": records(study.scores(metrics)),
+        "comparisons": [row for metric in metrics for row in records(study.comparisons(metric, test=test))],
+        "withheld": study.withheld,
+        "checks": list(map(asdict, study.checks())),
+    }
+    if not study.tms:
+        return result
+    without_leaks = [records(study.scores_without_leaks(metric).assign(metric=metric)) for metric in metrics]
+    return result | {
+        "best_tm": study.best_tm(),
+        "shares": records(study.shares()),
+        "mismatch": asdict(study.verdict()),
+        "leakage": {
+            "sentences": len(study.leaks()),
+            "scores": [row for rows in without_leaks for row in rows],
+        },
+    }
+
+
+def to_json(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+
+
+def tm_outputs(study: Study) -> dict[str, bytes]:
+    """Each TM's and oracle's output as a text file, for a shared task's own scorer."""
+    language = "".join(c for c in study.corpus.target_lang if c.isalnum() or c in "-_") or "txt"
+    return {
+        f"{study.kind(name).lower()}-{memory}.{language}": lines_to_bytes(study.output(name))
+        for name, memory in (study.tms | study.oracles).items()
+    }
+
+
+def result_files(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, bytes]:
+    return tm_outputs(study) | {
+        "scores.csv": table_bytes(findings.with_metric_labels(study.scores(metrics)), "csv"),
+        "sentences.csv": table_bytes(study.sentences(), "csv"),
+        "results.json": to_json(summary(study, metrics, test)).encode(),
+    }
