@@ -3,6 +3,7 @@
 import os
 import shlex
 import signal
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -86,7 +87,7 @@ def parse_directions(text: str) -> list[tuple[str, str]]:
 
 @contextmanager
 def _stopping_at_once() -> Iterator[None]:
-    """An ordinary exit on Ctrl-C would wait for the training threads. Files are written whole, so this is safe."""
+    """An ordinary exit on Ctrl-C would wait for the training threads. No file is ever half written."""
 
     def stop(*_: object) -> None:
         errors().show_cursor()
@@ -148,6 +149,7 @@ def sweep(
 
     with cluster(scheduler), _stopping_at_once(), showing_progress():
         if scheduler:
+            warnings.filterwarnings("ignore", "Sending large graph")  # a checkpoint travels with each job
             settings = replace(settings, jobs=settings.jobs or worker_count())
         if directions is None:
             summary = run_sweep(corpora[0], out, settings, say).summary()

@@ -66,7 +66,7 @@ class SweepFolder:
         return {(scheme, seed): key for scheme, seed, key in listed}
 
     def remember_models(self, setup: str, keys: Mapping[tuple[int, int], str]) -> None:
-        self._update_manifest(setup=setup, models=[[*model, key] for model, key in keys.items()])
+        self._update_manifest(setup=setup, models=[[*model, key] for model, key in sorted(keys.items())])
 
     def refuse_foreign(self, names: Iterable[str]) -> None:
         for name in names:

@@ -7,10 +7,13 @@ from contextlib import contextmanager
 
 import torch
 
+from tmcore.errors import TMLensError
 from tmcore.parallel import worker_count
 
 _GPU_BYTES_PER_MODEL = 4 * 1024**3
-_MODELS_PER_GPU = 4  # beyond this, threads only wait for the interpreter
+# The models of one process share the interpreter lock, and each holds its data in memory.
+_MODELS_PER_GPU = 4
+_MODELS_ON_CPU = 8
 
 _running: Counter[int] = Counter()
 _running_lock = threading.Lock()
@@ -27,7 +30,7 @@ def _gpu_places() -> dict[int, int]:
 def models_at_once(threads: int) -> int:
     if torch.cuda.is_available():
         return max(1, sum(_gpu_places().values()))
-    return max(1, worker_count() // threads)
+    return max(1, min(_MODELS_ON_CPU, worker_count() // threads))
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -48,7 +51,10 @@ def _on_gpu() -> Iterator[torch.device]:
     try:
         with torch.cuda.device(gpu), torch.cuda.stream(torch.cuda.Stream()):  # lets models overlap
             yield torch.device("cuda", gpu)
+    except torch.OutOfMemoryError as error:
+        raise TMLensError("The GPU ran out of memory. Lower --jobs or --max-words, and run again.") from error
     finally:
+        torch.cuda.empty_cache()  # memory cached for this stream is of no use to the next
         with _running_lock:
             _running[gpu] -= 1
 

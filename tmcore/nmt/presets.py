@@ -23,6 +23,7 @@ class Preset:
     min_epoch_batches: int  # a small corpus is repeated to fill an epoch
     max_vocabulary: int
     batch_sentences: int = 64
+    max_epoch_batches: int | None = None  # an epoch of a large corpus is then a random sample of it
     beam: int = 5
     threads: int = 1  # per model on a CPU; a setting because it changes the order of sums
 
@@ -50,6 +51,7 @@ PRESETS = {
         min_epoch_batches=40,
         max_vocabulary=1_000,
         batch_sentences=32,
+        max_epoch_batches=60,
         beam=2,
     ),
     "small": Preset(

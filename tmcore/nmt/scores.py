@@ -60,7 +60,7 @@ class Scoreboard:
         return systems
 
     def summary(self) -> pd.DataFrame:
-        """A row for each scheme, best on dev first. Scores are means over seeds, and `spread` is BLEU's range.
+        """A row for each scheme, best on dev first. Scores are means over seeds; `spread` is BLEU's range.
 
         `low`, `high` and `p` (against the baseline, Holm-corrected) are for the lowest seed's BLEU.
         """
@@ -94,13 +94,11 @@ def verdict(summary: pd.DataFrame) -> str:
         reading = "That is within the noise of the test set."
     elif abs(delta) <= spread:
         reading = f"That is within the spread between seeds, {spread:.2f}."
+    elif pd.isna(spread):
+        reading = "That exceeds the noise of the test set, but another seed may differ as much: try --seeds."
     else:
         side = "better" if delta > 0 else "worse"
-        reading = (
-            f"That is {side} than the test set's noise explains, but another seed may differ as much: try --seeds 3."
-            if pd.isna(spread)
-            else f"That is {side} than the test set's noise and the spread between seeds, {spread:.2f}, explain."
-        )
+        reading = f"That is {side}, beyond the test set's noise and the spread between seeds, {spread:.2f}."
     return (
         f"The best scheme on dev is {best['name']}. On test it scores {best['bleu']:.2f} BLEU "
         f"against the baseline's {baseline['bleu']:.2f} ({delta:+.2f}). {reading}"

@@ -45,10 +45,6 @@ class _Direction:
         self.name = direction_name(corpus)
         self.study_files = study_files(self.corpus, settings.preset.name)
         self.schemes = list(dict.fromkeys([BASELINE, *settings.schemes]))
-        systems = [system_file(self.corpus, scheme) for scheme in self.schemes]
-        folder.refuse_foreign(
-            [*self.study_files, *systems, SCORES_FILE, *competing_files(folder.path, corpus)]
-        )
         for warning in self.board.warnings:
             say(f"{self.name}: {warning}")
         if not corpus.dev:
@@ -59,6 +55,12 @@ class _Direction:
                 f"{self.name}: training leaves out {self.maker.left_out:,} pairs that have an empty side "
                 f"or more than {MAX_TRAINING_TOKENS} tokens."
             )
+
+    def check_folder(self) -> None:
+        systems = [system_file(self.corpus, scheme) for scheme in self.schemes]
+        self.folder.refuse_foreign(
+            [*self.study_files, *systems, SCORES_FILE, *competing_files(self.folder.path, self.corpus)]
+        )
 
     @cached_property
     def _enricher(self) -> Enricher:
@@ -135,11 +137,12 @@ class _Direction:
 
 
 def _sweep_all(corpora: Mapping[Path, Corpus], settings: SweepSettings, say: Say) -> list[Scoreboard]:
+    # Unusable input is refused before any folder is made.
+    directions = [_Direction(corpus, SweepFolder(out), settings, say) for out, corpus in corpora.items()]
     with ExitStack() as stack:
-        directions = [
-            _Direction(corpus, stack.enter_context(SweepFolder(out).locked()), settings, say)
-            for out, corpus in corpora.items()
-        ]
+        for direction in directions:
+            stack.enter_context(direction.folder.locked())
+            direction.check_folder()
         pending = [model for direction in directions for model in direction.plan()]
         pending.sort(key=lambda model: model.seed)  # a partial sweep first covers every scheme once
         at_once = settings.jobs or models_at_once(settings.preset.threads)

@@ -138,9 +138,8 @@ class Trainer:
             random = np.random.default_rng((self.seed, len(self.history.dev_losses)))
             size = self.preset.batch_sentences
             passes = math.ceil(self.preset.min_epoch_batches / math.ceil(len(self.train[0]) / size))
-            self._batches = [
-                rows for _ in range(passes) for rows in batches.shuffled(*self.train, size, random)
-            ]
+            epoch = [rows for _ in range(passes) for rows in batches.shuffled(*self.train, size, random)]
+            self._batches = epoch[: self.preset.max_epoch_batches]
         return self._batches
 
     def _end_epoch(self) -> None:
