@@ -1,6 +1,7 @@
 """What depends on a language or its script."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import regex
 
@@ -9,6 +10,9 @@ _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 
 # A run of letters and digits, one character of a script written without spaces, or one other mark.
 WORD = regex.compile(rf"[^\W{_UNSPACED}]+|\S\p{{M}}*")
+# The same without punctuation, except inside a word: many languages write a glottal stop as an apostrophe.
+_LETTER = rf"[^\s\p{{P}}{_UNSPACED}]"
+_DICTIONARY_WORD = regex.compile(rf"{_LETTER}+(?:\p{{P}}{_LETTER}+)*|[{_UNSPACED}]\p{{M}}*")
 
 _TWO_LETTER_CODES = {
     "cmn": "zh", "zho": "zh", "chi": "zh", "yue": "zh", "chinese": "zh",
@@ -24,10 +28,14 @@ def base_language(tag: str | None) -> str:
     return _TWO_LETTER_CODES.get(code, code)
 
 
-def lowercased_words(text: str) -> list[str]:
+def _lowercased(pattern: regex.Pattern[str], text: str) -> list[str]:
     text = text.lower()
     is_one_word = text.isalpha() and (text.isascii() or max(text) < "\u0800")  # skips the slower pattern
-    return [text] if is_one_word else WORD.findall(text)
+    return [text] if is_one_word else pattern.findall(text)
+
+
+words_and_marks = partial(_lowercased, WORD)
+dictionary_words = partial(_lowercased, _DICTIONARY_WORD)
 
 
 def is_unspaced(segments: Sequence[str]) -> bool:

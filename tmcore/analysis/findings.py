@@ -124,12 +124,11 @@ def hybrid(study: Evaluation, system: str | None = None, tm: str | None = None, 
     row = thresholds.hybrid(study, tm, metric).set_index("system").loc[system]
     if pd.isna(row["threshold"]) or pd.isna(row["gain"]):
         return f"No threshold makes it worth taking {tm} in place of {system}."
-    places, is_clear = decimals(study, metric), min(study.direction(metric) * row[["low", "high"]]) > 0
-    return (
-        f"Taking {tm} from a match score of {row['threshold']:.0f} and {system} below it changes "
-        f"{study.label(metric)} by {row['gain']:+.{places}f} (95% interval {row['low']:+.{places}f} to "
-        f"{row['high']:+.{places}f}){'' if is_clear else ', which is no clear gain'}."
-    )
+    gain, low, high = (f"{row[part]:+z.{decimals(study, metric)}f}" for part in ("gain", "low", "high"))
+    change = f"{gain} {study.label(metric)} (95% interval {low} to {high})"
+    if min(study.direction(metric) * row[["low", "high"]]) <= 0:
+        return f"Taking {tm} for close matches brings no clear gain over {system} alone: {change}."
+    return f"Taking {tm} from a match score of {row['threshold']}, and {system} below it, gains {change}."
 
 
 def leaks(study: Evaluation, near: float = leakage.NEAR) -> str:

@@ -1,5 +1,6 @@
 """Which characters, words and n-grams set splits and systems apart. Words are lower-cased."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
@@ -11,7 +12,7 @@ from tmcore.analysis.comparison import contenders
 from tmcore.analysis.evaluation import Evaluation, remembered, stored
 from tmcore.analysis.memories import SIDES
 from tmcore.errors import check_choice
-from tmcore.languages import lowercased_words
+from tmcore.languages import dictionary_words
 from tmcore.metrics.symbols import words
 from tmcore.parallel import run_jobs
 
@@ -23,7 +24,7 @@ _SIGNIFICANT_G2 = 10.83  # p < 0.001
 
 
 def _word_pairs(text: str) -> Iterable[str]:
-    return map(" ".join, pairwise(lowercased_words(text)))
+    return map(" ".join, pairwise(dictionary_words(text)))
 
 
 def _trigrams(text: str) -> Iterable[str]:
@@ -34,7 +35,7 @@ def _trigrams(text: str) -> Iterable[str]:
 UNITS: dict[str, Callable[[str], Iterable[str]]] = {
     "character": lambda text: "".join(text.split()),
     "character trigram": _trigrams,
-    "word": lowercased_words,
+    "word": dictionary_words,
     "word pair": _word_pairs,
 }
 
@@ -76,12 +77,17 @@ def differences(
         chosen = telling[np.argsort(-g2[telling], kind="stable")[:SHOWN]]
         examples = _examples({items[i] for i in chosen}, samples[here], UNITS[unit])
         rows += [
-            (items[i], names[here], rates[here, i], rates[there, i], g2[i], examples[items[i]])
+            (_shown(items[i]), names[here], rates[here, i], rates[there, i], g2[i], examples[items[i]])
             for i in chosen
         ]
     return pd.DataFrame(
         rows, columns=["item", "frequent in", "rate there", "rate in the other", "G²", "example"]
     )
+
+
+def _shown(item: str) -> str:
+    """A mark with its code point, since those that differ often look alike."""
+    return f"{item} U+{ord(item):04X}" if len(item) == 1 and unicodedata.category(item)[0] in "PMC" else item
 
 
 def _examples(items: set[str], lines: Sequence[str], split: Callable[[str], Iterable[str]]) -> dict[str, str]:
@@ -95,7 +101,7 @@ def _examples(items: set[str], lines: Sequence[str], split: Callable[[str], Iter
 
 def _count_words(lines: Sequence[str], vocabulary: dict[str, int]) -> np.ndarray:
     return np.bincount(
-        words(lines, lowercased_words, vocabulary, learn=False).values, minlength=len(vocabulary) + 1
+        words(lines, dictionary_words, vocabulary, learn=False).values, minlength=len(vocabulary) + 1
     )
 
 
@@ -103,7 +109,7 @@ def _count_words(lines: Sequence[str], vocabulary: dict[str, int]) -> np.ndarray
 def _test_word_counts(study: Evaluation, side: str) -> pd.DataFrame:
     """How often each split holds each word of the test set. Row i is word id i + 1."""
     vocabulary: dict[str, int] = {}
-    words(getattr(study.corpus.test, side), lowercased_words, vocabulary, learn=True)
+    words(getattr(study.corpus.test, side), dictionary_words, vocabulary, learn=True)
     table = pd.DataFrame({"word": list(vocabulary)})
     for name, pairs in study.corpus.splits.items():
         lines = getattr(pairs, side)
@@ -138,7 +144,7 @@ def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.D
     band = np.digitize([0, *counts[next(iter(study.memories.splits))]], list(FREQUENCY_BANDS.values())) - 1
 
     def bags(lines: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        encoded = words(lines, lowercased_words, vocabulary, learn=False)
+        encoded = words(lines, dictionary_words, vocabulary, learn=False)
         return np.unique(
             np.repeat(np.arange(len(lines)), encoded.lengths) * len(band) + encoded.values, return_counts=True
         )
@@ -161,7 +167,7 @@ def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.D
 
 
 def _ngrams(text: str) -> Counter[tuple[str, ...]]:
-    found = lowercased_words(text)
+    found = dictionary_words(text)
     return Counter(chain(zip(found), pairwise(found), zip(found, found[1:], found[2:], strict=False)))
 
 

@@ -28,4 +28,9 @@ def show_buckets(
         lines = groups["line"][groups["group"].isin(chosen)].tolist()
         best = study.ranked(study.systems)[:1] if study.systems else []
         browse_lines(study, lines, best, study.best_tm() if study.tms else None, metric)
-    show_table(table.drop(columns="kind"), "groups", table_places(study, metric))
+    places = table_places(study, metric)
+    table["heading"] = table["group"] + table["sentences"].map(" (n = {:,})".format)
+    wide = table.pivot_table("score", "name", "heading", sort=False).iloc[:, :MAX_GROUPS_SHOWN]
+    show_table(wide.reset_index(), "groups", places)
+    with st.expander("All groups, with intervals"):
+        show_table(table.drop(columns=["kind", "heading"]), "groups-with-intervals", places)

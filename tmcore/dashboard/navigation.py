@@ -49,7 +49,7 @@ def show_page() -> None:
         with st.sidebar:
             st.subheader(text(corpus.name), anchor=False)
             sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
-            st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)} · {sizes}")
+            st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
             st.caption(text(corpus.description))
             settings_form(study)
         page.run()

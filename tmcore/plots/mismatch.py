@@ -1,16 +1,13 @@
 """Figures on how well the memories fit the test set."""
 
-import numpy as np
 import plotly.graph_objects as go
 
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.mismatch import DEV_CONTROL, GAP
 from tmcore.plots.scores import interval_rows
-from tmcore.plots.theme import PALETTE, line_style, new_figure, plain
+from tmcore.plots.theme import PALETTE, colour, line_style, new_figure, plain
 from tmcore.retrieval.options import MATCHER_LABELS
 from tmcore.study import Study
-
-_BIN_WIDTH = 2.5
 
 
 def control(study: Study) -> go.Figure:
@@ -22,20 +19,20 @@ def control(study: Study) -> go.Figure:
     band = {"x0": -GAP, "x1": GAP, "y0": 0, "y1": 1, "yref": "paper", "layer": "below", "line_width": 0}
     figure.add_shape(type="rect", fillcolor="rgba(0,158,115,0.13)", **band)
     figure.add_annotation(x=0, y=1, yref="paper", yanchor="bottom", text="no real gap", showarrow=False)
-    return figure.update_layout(height=230)
+    return figure.update_layout(height=230, yaxis={"autorange": False, "range": [1.5, -0.5]})
 
 
 def match_distribution(study: Study, side: str = "source") -> go.Figure:
     """How the best match scores are spread in each memory."""
     table = study.match_distribution()
     x = f"Best {side} match ({MATCHER_LABELS[study.settings.match]}, 0–100)"
-    figure = new_figure(x, "Test sentences (%)", 340, showlegend=True)
-    edges = np.arange(0, 100 + _BIN_WIDTH, _BIN_WIDTH)
+    figure = new_figure(x, height=120 + 70 * len(study.tms), showlegend=False, violingap=0.1)
     for name, scores in table[table["side"] == side].groupby("name", sort=False)["score"]:
-        percent = 100 * np.histogram(scores.clip(upper=100), edges)[0] / len(scores)
-        line = line_style(study, name) | {"shape": "hvh"}
-        figure.add_scatter(x=edges[:-1] + _BIN_WIDTH / 2, y=percent, name=name, mode="lines", line=line)
-    return figure
+        shape = {"box_visible": True, "points": False, "spanmode": "hard", "hoveron": "violins", "width": 0.9}
+        figure.add_violin(
+            x=scores.round(2), name=name, line={"color": colour(study, name), "width": 1.5}, **shape
+        )
+    return figure.update_layout(xaxis={"range": [0, 100.5], "showgrid": True}, yaxis_autorange="reversed")
 
 
 def size_curve(study: Study, metric: str = "chrf") -> go.Figure:
@@ -88,7 +85,7 @@ def differences(
     figure = new_figure(
         unit.capitalize(), "Occurrences per 10,000", 360, xaxis_type="category", barmode="group"
     )
-    for split, shade in ("test", PALETTE[0]), (memory, line_style(study, f"TM ({memory})")["color"]):
+    for split, shade in ("test", PALETTE[0]), (memory, colour(study, f"TM ({memory})")):
         rates = table["rate there"].where(table["frequent in"] == split, table["rate in the other"])
         figure.add_bar(x=table["item"].map(plain), y=rates, name=split, marker_color=shade)
     return figure

@@ -21,7 +21,7 @@ PALETTE = (
     "#44AA99",
     "#7F6FD0",
 )
-MEMORY_COLOURS = {"dev": "#A99C86", "train": "#9FAAB8", "all": "#68707C"}
+MEMORY_COLOURS = {"dev": "#B39A6E", "train": "#93A5BC", "all": "#68707C"}
 MEMORY_DASHES = {"dev": "dot", "train": "dash", "all": "solid"}
 PINK, CYAN, GREY = "#E7469B", "#12A9C7", "#8A8F98"
 _GRID = "rgba(128,128,128,0.18)"
@@ -54,7 +54,7 @@ def new_figure(x: str = "", y: str = "", height: int = 420, **layout: Any) -> go
             "template": _TEMPLATE,
             "height": height,
             "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
-            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"},
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
             "xaxis": {"title": {"text": plain(x)}},
             "yaxis": {"title": {"text": plain(y)}},
             "hovermode": "closest",

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from tmcore.errors import InputError, check_choice
-from tmcore.languages import lowercased_words
+from tmcore.languages import words_and_marks
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import Bleu, ChrF, overlap_metric
 from tmcore.metrics.symbols import Symbols, words
@@ -72,7 +72,7 @@ class EditMatcher:
         return f"edit|case:lc|run:{self.min_run}|ratio:{self.min_run_ratio:g}|threshold:{self.threshold:g}"
 
     def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
-        encoded = words(segments, lowercased_words, vocabulary, learn)
+        encoded = words(segments, words_and_marks, vocabulary, learn)
         if len(vocabulary) > 0x10FFFF:
             raise InputError("Edit matching takes at most 1,114,111 distinct words in the queries.")
         return [encoded]
