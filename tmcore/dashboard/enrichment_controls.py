@@ -15,6 +15,7 @@ from tmcore.enrichment.enricher import Enricher
 from tmcore.enrichment.settings import FORMAL_COVERS, TEXT_KINDS, EnrichmentSettings
 from tmcore.study import Study
 
+_START = schemes.SCHEMES[18]  # the layout that the paper chose, with the coverage that needs no model
 _KEPT_ENRICHERS = 4
 _COVERAGE_HELP = (
     "Formal matches share a run of words with the sentence. Semantic matches are close to it in meaning; "
@@ -25,15 +26,17 @@ _enrichers: OrderedDict[tuple[object, ...], Enricher] = OrderedDict()
 _lock = threading.Lock()
 
 
-def choose_scheme() -> schemes.Scheme:
-    start = schemes.SCHEMES[18]  # the layout that the paper chose, with the coverage that needs no model
+def choose_coverage() -> str:
+    return choose("Coverage", schemes.COVERAGES, "coverage", _START.coverage, help=_COVERAGE_HELP, width=210)
+
+
+def choose_scheme(coverage: str) -> schemes.Scheme:
     with st.container(horizontal=True):
-        coverage = choose("Coverage", schemes.COVERAGES, "coverage", start.coverage, help=_COVERAGE_HELP)
         parts = choose(
-            "Parts", schemes.PARTS, "parts", start.parts, help="The matched span, or its sentence."
+            "Parts", schemes.PARTS, "parts", _START.parts, help="The matched span, or its sentence."
         )
-        side = choose("Side", schemes.SIDES, "side", start.side, help="The match, its translation, or both.")
-        order = choose("Order", schemes.ORDERS, "order", start.order, disabled=side != "both")
+        side = choose("Side", schemes.SIDES, "side", _START.side, help="The match, its translation, or both.")
+        order = choose("Order", schemes.ORDERS, "order", _START.order, disabled=side != "both")
     return schemes.scheme_with(coverage, parts, side, order)
 
 

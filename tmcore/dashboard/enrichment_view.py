@@ -14,10 +14,10 @@ from tmcore.enrichment.tables import cover_statistics, match_table
 from tmcore.plots.theme import PALETTE
 
 _STYLE = """<style>
-.cover { font-size: 1.35rem; line-height: 1.6; }
-.cover > span { display: inline-block; vertical-align: top; white-space: pre; margin-bottom: .5rem; }
-.cover i { display: block; height: 5px; margin-bottom: 2px; }
-.segments.covers th { width: 10rem; }
+.cover { font-size: 1.35rem; line-height: calc(1.5em + var(--bars)); padding-bottom: calc(var(--bars) / 2); }
+.cover span { padding-bottom: var(--bars); }
+.covers { table-layout: fixed; }
+.segments.covers thead th:nth-child(-n+2) { width: 18%; }
 .segments.covers thead th { width: auto; border-top: none; font-weight: 400; opacity: .7; }
 .segments.covers tbody th { border-inline-start: 5px solid var(--match); }
 .covers mark { background: color-mix(in srgb, var(--match) 28%, transparent); }
@@ -73,16 +73,19 @@ def show_cover(shown: Example) -> None:
             lanes.append(lane := [])
         lane.append(match)
 
-    def bar(lane: list[dict[Any, Any]], at: int) -> str:
-        colours = (match["colour"] for match in lane if match["query_start"] <= at < match["query_end"])
-        return f'<i style="background:{next(colours, "none")}"></i>'
+    def piece(start: int, end: int) -> str:
+        # Backgrounds, unlike boxes, leave the order and shaping of right-to-left text alone.
+        bars = ",".join(
+            f"linear-gradient({match['colour']} 0 0) left 0 bottom {7 * height}px / 100% 5px no-repeat"
+            for height, lane in enumerate(reversed(lanes))
+            for match in lane
+            if match["query_start"] <= start < match["query_end"]
+        )
+        return f'<span style="background:{bars or "none"}">{escape(shown.sentence[start:end])}</span>'
 
     cuts = sorted({at for word in shown.words for at in word})
-    cells = (
-        f"<span>{escape(shown.sentence[start:end])}{''.join(bar(lane, start) for lane in lanes)}</span>"
-        for start, end in pairwise(cuts)
-    )
-    st.html(f'{_STYLE}<div class="cover" dir="auto">{"".join(cells)}</div>')
+    pieces = "".join(piece(start, end) for start, end in pairwise(cuts))
+    st.html(f'{_STYLE}<div class="cover" dir="auto" style="--bars:{7 * len(lanes)}px">{pieces}</div>')
 
 
 def _marked(match: dict[Any, Any], side: str) -> str:
@@ -91,11 +94,13 @@ def _marked(match: dict[Any, Any], side: str) -> str:
 
 
 def _row(match: dict[Any, Any]) -> str:
-    reason = "Same words" if match["cover"] == "formal" else f"Meaning, cosine {match['cosine']:.2f}"
+    reason = "Same words" if match["cover"] == "formal" else "Close meaning"
     details = [
         f"{match['file']}, line {match['line']:,}",
         *([] if match["kept"] else ["over the length cap"]),
     ]
+    if match["cover"] == "semantic":
+        details.insert(0, f"cosine {match['cosine']:.2f}")
     heading = reason + "".join(f"<small>{escape(detail)}</small>" for detail in details)
     covers = f"<mark>{escape(match['query'][match['query_start'] : match['query_end']])}</mark>"
     cells = "".join(

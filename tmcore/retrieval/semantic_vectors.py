@@ -1,5 +1,6 @@
 """Sentence-transformers embeddings, computed once, and nearest neighbours among them."""
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +14,8 @@ from tmcore.errors import InputError, import_extra
 
 _TEXTS_PER_STEP = 1024
 _SIMILARITIES_PER_STEP = 2**25
+
+_encoding = threading.Lock()  # a tokenizer fails when two threads use it
 
 
 def model_identity(model: str) -> tuple[object, ...]:
@@ -49,9 +52,10 @@ def embed(texts: Sequence[str], model: str, results: Results, task: str) -> np.n
         steps = []
         for start in range(0, len(distinct), _TEXTS_PER_STEP):
             progress.report(task, start, len(distinct))
-            step = _load(identity).encode(
-                distinct[start : start + _TEXTS_PER_STEP], batch_size=64, show_progress_bar=False
-            )
+            with _encoding:
+                step = _load(identity).encode(
+                    distinct[start : start + _TEXTS_PER_STEP], batch_size=64, show_progress_bar=False
+                )
             steps.append(unit_length(step).astype(np.float16))
         progress.report(task, len(distinct), len(distinct))
         row = {text: index for index, text in enumerate(distinct)}

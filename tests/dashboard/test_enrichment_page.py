@@ -1,0 +1,40 @@
+import zipfile
+
+from playwright.sync_api import expect
+
+FILES = {
+    "train.en": "my old dog barks\nshe sleeps <b>outside</b> ![](http://127.0.0.1:9/x)\n",
+    "train.de": "mein alter Hund bellt\nsie schläft draußen\n",
+    "test.en": "an old dog\nnothing alike\n",
+    "test.de": "ein alter Hund\nnichts\n",
+}
+
+
+def test_matches_axes_and_download(start_dashboard, visitor, tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    visitor.visit(start_dashboard(tmp_path, "-s", "en", "-t", "de") + "/enrichment")
+    page = visitor.page
+    model_input = page.get_by_test_id("stCode")
+    expect(page.locator(".answer")).to_have_text(
+        "One match from train covers 2 of the 3 words of this sentence."
+    )
+
+    page.get_by_role("button", name="Retrieval settings").click()
+    links = {"name": "links", "mimeType": "text/plain", "buffer": b"0-0 1-1 2-3\n0-0\n"}
+    page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(links)
+    expect(page.locator(".covers mark")).to_have_text(["old dog", "old dog", "alter Hund bellt"])
+    page.keyboard.press("Escape")
+
+    visitor.choose("Parts", "n-gram")
+    visitor.choose("Side", "target")
+    expect(model_input).to_have_text("an old dog <tm-tgt> alter Hund bellt")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download train, test").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert archive.read("scheme-04/test.en") == b"an old dog <tm-tgt> alter Hund bellt\nnothing alike\n"
+
+    page.get_by_label("Or type a sentence in en").fill("he sleeps <b>outside</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator(".cover")).to_have_text("he sleeps <b>outside</b>")
+    expect(page.locator(".covers td").nth(1)).to_have_text(FILES["train.en"].splitlines()[1])
