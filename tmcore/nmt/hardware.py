@@ -1,5 +1,8 @@
 """Where a model runs, in what precision, and how many run at once."""
 
+import ctypes
+import os
+import platform
 import threading
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ import torch
 from tmcore.errors import TMLensError
 from tmcore.parallel import worker_count
 
-_GPU_BYTES_PER_MODEL = 4 * 1024**3
+_BYTES_PER_MODEL = 3 * 1024**3
 # The models of one process share the interpreter lock, and each holds its data in memory.
 _MODELS_PER_GPU = 4
 _MODELS_ON_CPU = 8
@@ -22,7 +25,7 @@ _running_lock = threading.Lock()
 def _gpu_places() -> dict[int, int]:
     """How many more models each GPU has memory for."""
     return {
-        gpu: min(_MODELS_PER_GPU, torch.cuda.mem_get_info(gpu)[0] // _GPU_BYTES_PER_MODEL)
+        gpu: min(_MODELS_PER_GPU, torch.cuda.mem_get_info(gpu)[0] // _BYTES_PER_MODEL)
         for gpu in range(torch.cuda.device_count())
     }
 
@@ -30,7 +33,10 @@ def _gpu_places() -> dict[int, int]:
 def models_at_once(threads: int) -> int:
     if torch.cuda.is_available():
         return max(1, sum(_gpu_places().values()))
-    return max(1, min(_MODELS_ON_CPU, worker_count() // threads))
+    places = min(_MODELS_ON_CPU, worker_count() // threads)
+    if hasattr(os, "sysconf"):
+        places = min(places, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _BYTES_PER_MODEL)
+    return max(1, places)
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -74,3 +80,5 @@ def claimed_device(threads: int) -> Iterator[torch.device]:
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before)
+        if platform.libc_ver()[0] == "glibc":  # batches of many shapes leave gigabytes of holes in its heap
+            ctypes.CDLL(None).malloc_trim(0)
