@@ -1,10 +1,13 @@
 """Follows a plan, and gives the corpus."""
 
-from tmcore.corpus.attaching import Attacher
+from dataclasses import replace
+
+from tmcore.corpus.attaching import attach
+from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import EXAMPLES, Corpus, Note, Pairs
-from tmcore.corpus.pairing import joined, read_split
-from tmcore.corpus.plan import ONLY_PAIRS, Plan
+from tmcore.corpus.pairing import Piece, joined, read_split
+from tmcore.corpus.plan import ONLY_PAIRS, Plan, Role
 from tmcore.errors import InputError
 
 
@@ -34,36 +37,30 @@ def assemble_pairs(inputs: Inputs, plan: Plan, nfc: bool) -> Pairs:
 
 def assemble(inputs: Inputs, plan: Plan, nfc: bool = True) -> Corpus:
     notes = _left_out(plan)
-    doubts = _doubts(notes)
-    pieces = {split: read_split(inputs, plan, split, nfc) for split in ("test", "dev", "train")}
-    if not pieces["test"]:
-        raise InputError(
-            f"No test set was found. Name its files test.<language>, or give them with --test.{doubts}"
-        )
-    roles = {
-        kind: [r for r in plan.roles if r.kind == kind]
-        for kind in ("system", "reference", "labels", "scores")
-    }
-    if not (pieces["train"] or pieces["dev"] or roles["system"]):
-        raise InputError(
-            f"There is only a test set. Add training data, a dev set or a system's output.{doubts}"
-        )
-    attacher = Attacher(inputs, pieces["test"], nfc)
-    systems = attacher.by_name(roles["system"])
-    references = [attacher.read(group) for group in attacher.groups(roles["reference"])]
-    labels = attacher.by_name(roles["labels"])
-    return Corpus(
+    test, dev, train = (read_split(inputs, plan, split, nfc) for split in ("test", "dev", "train"))
+    if not test:
+        advice = "Name its files test.<language>, or give them with --test."
+        raise InputError(f"No test set was found. {advice}{_doubts(notes)}")
+    if not (train or dev or any(role.kind == "system" for role in plan.roles)):
+        advice = "Add training data, a dev set or a system's output."
+        raise InputError(f"There is only a test set. {advice}{_doubts(notes)}")
+    corpus = Corpus(
         name=inputs.about.get("name") or next(iter(inputs.folders), f"{plan.source_lang}-{plan.target_lang}"),
         source_lang=plan.source_lang,
         target_lang=plan.target_lang,
-        test=joined(pieces["test"]),
-        train=joined(pieces["train"]) if pieces["train"] else None,
-        dev=joined(pieces["dev"]) if pieces["dev"] else None,
-        systems=systems,
-        extra_references=[[text if text.strip() else None for text in texts] for texts in references],
-        labels={name: [text.strip() for text in texts] for name, texts in labels.items()},
-        own_scores=attacher.scores(roles["scores"], systems),
+        test=joined(test),
+        train=joined(train) if train else None,
+        dev=joined(dev) if dev else None,
         description=inputs.about.get("description", ""),
         nfc=nfc,
-        notes=(*notes, *attacher.notes),
+        notes=tuple(notes),
+        sweep_scores="\n".join(decode_lines(inputs.sweep_scores)[0]) if inputs.sweep_scores else "",
     )
+    return attach(corpus, inputs, plan.roles, test)
+
+
+def extend(corpus: Corpus, inputs: Inputs, plan: Plan) -> Corpus:
+    """Adds the plan's outputs, references, labels and scores to a corpus that is already loaded."""
+    size, files = len(corpus.test), ", ".join(part.file for part in corpus.test.parts)
+    test = Piece(Role(corpus.name, files), corpus.test, range(size), size)
+    return attach(replace(corpus, notes=(*corpus.notes, *_left_out(plan))), inputs, plan.roles, [test])

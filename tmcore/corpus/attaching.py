@@ -4,20 +4,23 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from tmcore.corpus.inputs import Inputs
-from tmcore.corpus.model import Note, counted
+from tmcore.corpus.model import Corpus, Note, counted
 from tmcore.corpus.pairing import Piece
 from tmcore.corpus.plan import Role
 from tmcore.corpus.segments import clean, filled_length
 from tmcore.errors import InputError
 
+Scores = dict[str, dict[str, list[float]]]
+
 _BASELINE_NAME = re.compile(r"(TM|Oracle) \((train|dev|all)\)", re.IGNORECASE)
 
 
-class Attacher:
+class _Attacher:
     """Reads what has one item a test sentence."""
 
     def __init__(self, inputs: Inputs, test: list[Piece], nfc: bool) -> None:
@@ -73,12 +76,12 @@ class Attacher:
             f"but the test set ({test_files}) has {self.size:,}."
         )
 
-    def by_name(self, roles: list[Role]) -> dict[str, list[str]]:
+    def by_name(self, roles: list[Role], present: dict[str, list[str]]) -> dict[str, list[str]]:
         """No name is used twice, and none is a baseline's."""
         groups = self.groups(roles)
         wanted = [unicodedata.normalize("NFC", g[0].name.strip() or g[0].column or g[0].file) for g in groups]
-        uses = Counter(wanted)
-        named: dict[str, list[str]] = {}
+        uses = Counter([*present, *wanted])
+        named = dict(present)
         for group, first_choice in zip(groups, wanted, strict=True):
             name = f"System {first_choice}" if _BASELINE_NAME.fullmatch(first_choice) else first_choice
             if uses[first_choice] > 1:
@@ -93,8 +96,8 @@ class Attacher:
             named[name] = self.read(group)
         return named
 
-    def scores(self, roles: list[Role], systems: dict[str, list[str]]) -> dict[str, dict[str, list[float]]]:
-        scores: dict[str, dict[str, list[float]]] = {}
+    def scores(self, roles: list[Role], systems: Collection[str], present: Scores) -> Scores:
+        scores = {metric: dict(by_system) for metric, by_system in present.items()}
         for group in self.groups(roles):
             role = group[0]
             metric, _, system = (
@@ -121,3 +124,23 @@ def _number(role: Role, position: int, text: str) -> float:
     except ValueError:
         pass
     raise InputError(f"{role.shown}, score {position:,}: '{text[:30]}' is not a number such as 0.85.")
+
+
+def attach(corpus: Corpus, inputs: Inputs, roles: Sequence[Role], test: list[Piece]) -> Corpus:
+    def of_kind(kind: str) -> list[Role]:
+        return [role for role in roles if role.kind == kind]
+
+    attacher = _Attacher(inputs, test, corpus.nfc)
+    systems = attacher.by_name(of_kind("system"), corpus.systems)
+    references = [attacher.read(group) for group in attacher.groups(of_kind("reference"))]
+    labels = attacher.by_name(of_kind("labels"), corpus.labels)
+    return replace(
+        corpus,
+        systems=systems,
+        extra_references=corpus.extra_references
+        + [[t if t.strip() else None for t in ts] for ts in references],
+        labels={name: [text.strip() for text in texts] for name, texts in labels.items()},
+        own_scores=attacher.scores(of_kind("scores"), systems, corpus.own_scores),
+        notes=(*corpus.notes, *attacher.notes),
+        read_from=corpus.read_from | {inputs.files[role.file].identity for role in roles if role.kind},
+    )

@@ -17,6 +17,7 @@ from tmcore.corpus.vocabulary import kind_in, split_in
 from tmcore.errors import InputError
 
 STUDY_FILE = "study.toml"
+SWEEP_SCORES_FILE = "scheme-scores.csv"
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Inputs:
     folders: list[str] = field(default_factory=list)  # names that may tell the languages; the first names it
     complete: bool = False  # study.toml names the test set, so no other file in the folder is used
     expected: set[str] = field(default_factory=set)  # names that mark a row as a table's header
+    sweep_scores: DataFile | None = None
     _texts: dict[str, Sheet] = field(default_factory=dict, repr=False)
     _tables: dict[str, dict[str, Sheet]] = field(default_factory=dict, repr=False)
 
@@ -161,6 +163,8 @@ def open_inputs(
     inputs.added = {entry.file for entry in inputs.given[in_study_file:] if not entry.split}
     if not any(entry.file == STUDY_FILE for entry in inputs.given):
         inputs.files.pop(STUDY_FILE, None)
+    if not any(entry.file == SWEEP_SCORES_FILE for entry in inputs.given):
+        inputs.sweep_scores = inputs.files.pop(SWEEP_SCORES_FILE, None)
     tests = [inputs.files[entry.file].identity for entry in inputs.given if entry.split == "test"]
     nearby = [folder.name for folder in (*parents, common, *(Path(test).parent for test in tests))]
     inputs.folders += filter(None, dict.fromkeys(nearby))

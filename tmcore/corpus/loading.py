@@ -1,11 +1,11 @@
 """The ways in: a whole study, one set of pairs, or one file of lines."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tmcore.corpus import sources
-from tmcore.corpus.assemble import assemble, assemble_pairs
+from tmcore.corpus.archive import Paths, find_saved, read_corpus
+from tmcore.corpus.assemble import assemble, assemble_pairs, extend
 from tmcore.corpus.formats.text import read_text
 from tmcore.corpus.inputs import open_inputs
 from tmcore.corpus.model import Corpus, Pairs
@@ -17,7 +17,7 @@ from tmcore.errors import InputError, check_choice
 
 
 def load_corpus(
-    paths: str | Path | Sequence[str | Path] = (),
+    paths: Paths = (),
     source_lang: str | None = None,
     target_lang: str | None = None,
     *,
@@ -28,7 +28,7 @@ def load_corpus(
     swap: bool = False,
     **roles: Any,
 ) -> Corpus:
-    """Load a folder, a zip, a study.toml or loose files. With `root`, nothing outside it is read.
+    """Load a folder, zip, study.toml, saved study or loose files. With `root`, nothing outside it is read.
 
     `roles` are train, dev, test, references, systems, labels and scores, written as in study.toml.
     """
@@ -37,8 +37,15 @@ def load_corpus(
     listed, given = [paths] if isinstance(paths, str | Path) else paths, given_roles(roles)
     if not listed and not given:
         raise InputError("Name a study: a folder, a zip, a study.toml or its files.")
-    inputs = open_inputs(listed, given, root)
     choices = Choices(source_lang, target_lang, source_column, target_column, swap)
+    if saved := find_saved(listed, root):
+        if any(entry.split for entry in given):
+            raise InputError(
+                f"{saved.name} holds its own splits. Only outputs, references, labels and scores add."
+            )
+        corpus, added = read_corpus(saved, choices, nfc), open_inputs([], given, root)
+        return extend(corpus, added, guess_plan(added, Choices(corpus.source_lang, corpus.target_lang)))
+    inputs = open_inputs(listed, given, root)
     return assemble(inputs, guess_plan(inputs, choices), nfc)
 
 

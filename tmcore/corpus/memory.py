@@ -1,8 +1,10 @@
 """A memory to look sentences up in, which needs no test set."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from tmcore.corpus.archive import find_saved, read_corpus
 from tmcore.corpus.inputs import open_inputs
 from tmcore.corpus.loading import read_pairs
 from tmcore.corpus.model import Corpus, Pairs
@@ -17,6 +19,8 @@ def load_memory(
 ) -> Corpus:
     """The train and dev of a study, or the pairs of one or two files, with `queries` as the test set."""
     test = Pairs(queries, [""] * len(queries))
+    if saved := find_saved(paths):
+        return replace(read_corpus(saved, Choices(source_lang, target_lang)), test=test, extra_references=[])
     if len(paths) <= 2 and not any(
         path.is_dir() or path.suffix.lower() in (".toml", ".zip") for path in paths
     ):

@@ -1,7 +1,8 @@
 """Parallel text in memory, whatever files it came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 EXAMPLES = 5  # lines kept to illustrate a note or a finding
 UNNAMED_LANGUAGES = ("src", "tgt")  # stand-ins, where the files tell the sides but not the languages
@@ -64,12 +65,23 @@ class Corpus:
     description: str = ""
     nfc: bool = True
     notes: tuple[Note, ...] = ()  # about systems, labels and references; each split carries its own
+    read_from: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # real paths
+    sweep_scores: str = ""  # the text of scheme-scores.csv, where the study is a sweep
 
     @property
     def splits(self) -> dict[str, Pairs]:
         """Those of train, dev and test that are present."""
         named = {"train": self.train, "dev": self.dev, "test": self.test}
         return {name: pairs for name, pairs in named.items() if pairs is not None}
+
+    def swapped(self) -> "Corpus":
+        """The other direction, without the outputs, references and scores that belong to this one."""
+        turned: dict[str, Any] = {
+            name: replace(pairs, source=pairs.target, target=pairs.source)
+            for name, pairs in self.splits.items()
+        }
+        turned |= {"source_lang": self.target_lang, "target_lang": self.source_lang}
+        return replace(self, **turned, systems={}, extra_references=[], own_scores={}, notes=())
 
 
 def counted(count: int, thing: str) -> str:

@@ -22,7 +22,7 @@ _CLUTTER = re.compile(
     r"|(readme|licen[cs]e|copying|citation|changelog|makefile)([-_]\w+)?(\.(md|txt|rst|html|pdf|cff))?",
     re.IGNORECASE,
 )
-_SWEEP_FILES = {"sweep", "scheme-scores.csv"}
+_SWEEP_WORK_FOLDER = "sweep"
 
 
 @contextmanager
@@ -108,7 +108,7 @@ def on_disk(path: Path, name: str, root: Path | None) -> DataFile:
 
 def _is_clutter(name: str) -> bool:
     parts = PurePosixPath(name).parts
-    return not parts or parts[0] in _SWEEP_FILES or any(map(_CLUTTER.fullmatch, parts))
+    return not parts or parts[0] == _SWEEP_WORK_FOLDER or any(map(_CLUTTER.fullmatch, parts))
 
 
 def in_folder(folder: Path, root: Path | None) -> list[DataFile]:

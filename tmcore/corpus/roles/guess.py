@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of
 from tmcore.corpus.formats.sheet import NoPairsError
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import UNNAMED_LANGUAGES
 from tmcore.corpus.plan import Choices, Concern, Plan, Role
-from tmcore.corpus.roles.columns import attached_roles, split_roles
+from tmcore.corpus.roles.columns import attached_roles, describe, split_roles
 from tmcore.corpus.roles.direction import LanguageChoiceError, choose_languages, distinct, safe_tag
 from tmcore.corpus.roles.hints import direction_hints
-from tmcore.corpus.roles.names import NO_ROLE, Clue, is_asked
+from tmcore.corpus.roles.names import NO_ROLE, Clue, clue_from_name, is_asked
 from tmcore.corpus.roles.survey import Survey, survey
 from tmcore.corpus.roles.texts import text_roles
 from tmcore.corpus.vocabulary import same_language, same_tag
@@ -84,6 +85,26 @@ def _directed(roles: list[tuple[Role, str]], languages: tuple[str, str], swap: b
             yield replace(role, kind="", reason="scores for the other direction", concern="info")
         else:
             yield role
+
+
+def swapped(plan: Plan) -> Plan:
+    """The other direction of a plan that was corrected by hand, which a new guess would undo."""
+    roles = _directed([(role, "") for role in plan.roles], (plan.source_lang, plan.target_lang), swap=True)
+    return Plan(plan.target_lang, plan.source_lang, tuple(roles), plan.languages)
+
+
+def guess_addition(inputs: Inputs, file: str, target_lang: str) -> list[Role]:
+    """A file that is added to a loaded study is an output, unless its name says otherwise."""
+    clue = clue_from_name(file, [target_lang])
+    clue.kind = clue.kind if clue.kind in ("reference", "labels", "scores") else "system"
+    if suffix_of(file) not in TABLE_SUFFIXES:
+        return [clue.role(clue.kind)]
+    sheets = inputs.tables(file).items()
+    clue.certain, clue.split = True, ""
+    found = Survey(
+        tables=[describe(replace(clue, sheet=name), sheet, [target_lang]) for name, sheet in sheets]
+    )
+    return [role for role, _ in _table_roles(found, ("", target_lang), Choices())]
 
 
 def guess_plan(inputs: Inputs, choices: Choices = Choices()) -> Plan:  # noqa: B008 (it is frozen)
