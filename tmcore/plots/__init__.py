@@ -1,5 +1,6 @@
 """A study's tables as plotly figures. Nothing here reads or writes files."""
 
+from tmcore.plots.factors import factor_boxes, schemes
 from tmcore.plots.mismatch import control, coverage, differences, match_distribution, size_curve
 from tmcore.plots.scores import baselines, comparisons, head_to_head, hybrid, slices, word_accuracy
 from tmcore.plots.sentences import arrows, gains, paired_scores
@@ -11,11 +12,13 @@ __all__ = [
     "control",
     "coverage",
     "differences",
+    "factor_boxes",
     "gains",
     "head_to_head",
     "hybrid",
     "match_distribution",
     "paired_scores",
+    "schemes",
     "size_curve",
     "slices",
     "word_accuracy",

@@ -1,0 +1,161 @@
+"""Where systems with scores and factors come from: a score table, the paper, or a study's outputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.factors_files import BASELINE, Factors, read_scores, scheme_of
+from tmcore.corpus.sources import DataFile, in_memory, locate, on_disk
+from tmcore.enrichment.schemes import COVERAGES, ORDERS, PARTS, SCHEMES, SIDES
+from tmcore.errors import InputError, check_choice
+from tmcore.locations import SAMPLE_FOLDER
+
+AXES = {"coverage": COVERAGES, "parts": PARTS, "side": SIDES, "order": ORDERS}
+PUBLISHED_FILE = SAMPLE_FOLDER / "scheme_scores" / "wang-lepage-table5.csv"
+MEASURED_FILE = SAMPLE_FOLDER / "scheme_scores" / "measured-multi30k.csv"
+
+_PUBLISHED_BASELINE, _PUBLISHED_INTERVAL = 29.6, 0.8  # the paper's Table 6, and the caption of its Table 5
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Systems that differ by factors, and their scores."""
+
+    runs: pd.DataFrame  # a row for each system and seed: name, scores, and maybe dev_bleu and interval
+    factors: Factors
+    baseline: str | None = None
+    notes: tuple[str, ...] = ()  # to be shown with any result
+    study: Evaluation | None = None  # holds the outputs, where there are any
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.runs["name"].unique().tolist()
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        """The first is the one on which differences are judged."""
+        present = self.runs.columns.drop(["name", "dev_bleu", "interval"], errors="ignore")
+        usual = [metric for metric in ("bleu", "chrf", "chrf++", "bertscore") if metric in present]
+        return [*usual, *present.drop(usual)]
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """By name, as means over seeds."""
+        return self.runs.groupby("name", sort=False).mean()
+
+    @cached_property
+    def contenders(self) -> list[str]:
+        """The scored systems that have a factor's value, or all if none has. The baseline is not one."""
+        scored = [name for name in self.scores[self.metrics[0]].dropna().index if name != self.baseline]
+        grouped = [name for name in scored if any(name in values for values in self.factors.values())]
+        return grouped or scored
+
+    def with_factors(self, factors: Factors) -> "Experiment":
+        """Add factors, or change values. An empty value takes a system out of that factor."""
+        merged = {factor: dict(values) for factor, values in self.factors.items()}
+        for factor, values in factors.items():
+            for name, value in values.items():
+                merged.setdefault(factor, {})[self._known(name)] = value
+        kept = {factor: {n: v for n, v in values.items() if v} for factor, values in merged.items()}
+        return replace(self, factors={factor: values for factor, values in kept.items() if values})
+
+    def with_baseline(self, name: str | None) -> "Experiment":
+        return replace(self, baseline=name and self._known(name))
+
+    def _known(self, name: str) -> str:
+        """A table may call the system `Scheme 7` by its number."""
+        if name not in self.scores.index and (scheme := scheme_of(name)) is not None:
+            name = next((each for each in self.names if scheme_of(each) == scheme), name)
+        check_choice("system", name, self.scores.index)
+        return name
+
+
+def has_schemes(study: Evaluation) -> bool:
+    """Whether any of the study's systems is named by scheme."""
+    return any(map(scheme_of, study.systems))
+
+
+def _by_names(runs: pd.DataFrame, notes: Sequence[str], study: Evaluation | None = None) -> Experiment:
+    """With the factors and the baseline that the systems' names imply."""
+    numbers = {name: scheme_of(name) for name in runs["name"]}
+    axes = {axis: {name: getattr(SCHEMES[n], axis) for name, n in numbers.items() if n} for axis in AXES}
+    baseline = next((name for name, number in numbers.items() if number == 0), None)
+    return Experiment(runs, {}, baseline, tuple(notes), study).with_factors(axes)
+
+
+def data_file(path: str | Path) -> DataFile:
+    return on_disk(locate(Path(path), None), Path(path).name, None)
+
+
+def from_table(file: DataFile | str | Path) -> Experiment:
+    """A CSV, TSV or spreadsheet with a row for each scheme or system."""
+    runs, factors = read_scores(file if isinstance(file, DataFile) else data_file(file))
+    experiment = _by_names(runs, ()).with_factors(factors)
+    notes = []
+    if unscored := int(experiment.scores[experiment.metrics[0]].isna().sum()):
+        notes.append(f"Left out for want of a score: {unscored} of the {len(experiment.names)} systems.")
+    if {"bleu", "bertscore"} <= set(runs) and runs["bleu"].max() <= 1:
+        notes.append("No BLEU is above 1. It is read as out of 100: multiply it first if it is out of 1.")
+    return replace(experiment, notes=tuple(notes))
+
+
+def published() -> Experiment:
+    """Table 5 of Wang and Lepage, with the baseline of their Table 6."""
+    table = from_table(PUBLISHED_FILE)
+    baseline = pd.DataFrame({"name": [BASELINE], "bleu": [_PUBLISHED_BASELINE]})
+    runs = pd.concat([baseline, table.runs], ignore_index=True).assign(interval=_PUBLISHED_INTERVAL)
+    notes = (
+        "Published figures, not ours: Table 5 of Wang and Lepage (2022), on Multi30k, German to English. "
+        f"The baseline is from their Table 6, and their BLEU intervals are about ±{_PUBLISHED_INTERVAL}.",
+        "The paper picks scheme 36. On its rounded figures, its rule puts 34 first, then 33 and 36.",
+    )
+    return Experiment(runs, table.factors, BASELINE, notes)
+
+
+def measured() -> Experiment:
+    """Our own sweep, where `MEASURED_FILE` exists."""
+    table = from_table(MEASURED_FILE)
+    note = (
+        f"Measured with tmlens sweep on Multi30k, German to English: {len(table.contenders)} of the "
+        f"{len(SCHEMES)} schemes, with the small preset on a CPU. Models and split are not the paper's."
+    )
+    return replace(table, notes=(note, *table.notes))
+
+
+def _with_sweep(study: Evaluation, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Put a sweep's seeds and dev scores in place of single runs, if they are scores of these outputs."""
+    sweep = read_scores(in_memory("scheme-scores.csv", study.corpus.sweep_scores.encode()))[0]
+    sweep = sweep[sweep["name"].isin(runs["name"])]
+    first = sweep.drop_duplicates("name").set_index("name").reindex(columns=["bleu", "chrf"])
+    own = runs.set_index("name")
+    if not np.allclose(first, own.loc[first.index, first.columns], atol=0.006):
+        return runs, [
+            "Seeds and dev scores are left out: scheme-scores.csv is for other outputs or settings."
+        ]
+    merged = pd.concat([sweep, runs[~runs["name"].isin(sweep["name"])]], ignore_index=True)
+    if "bertscore" in own:
+        merged["bertscore"] = merged["name"].map(own["bertscore"])
+    return merged, []
+
+
+@remembered
+def from_study(study: Evaluation, bertscore: bool = False) -> Experiment:
+    """The study's systems, scored with BLEU, chrF and, if asked for, BERTScore."""
+    if not study.systems:
+        raise InputError("This needs systems' outputs, such as systems/baseline.en and systems/scheme-07.en.")
+    runs, notes = pd.DataFrame({"name": study.systems}), []
+    for metric in ("bleu", "chrf", *["bertscore"] * bertscore):
+        scores = study.corpus_scores(metric, study.systems)
+        if metric in study.withheld:
+            notes.append(f"{study.label(metric)} is withheld. {study.withheld[metric]}")
+        else:
+            runs[metric] = scores
+    if study.corpus.sweep_scores:
+        runs, doubts = _with_sweep(study, runs)
+        notes += doubts
+    return _by_names(runs, notes, study)
