@@ -147,6 +147,10 @@ def boxes(experiment: Experiment, metric: str = "bleu") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_BOX_COLUMNS)
 
 
+def has_lengths(experiment: Experiment) -> bool:
+    return bool(experiment.study and experiment.baseline and experiment.contenders)
+
+
 def by_length(experiment: Experiment, system: str | None = None, metric: str = "bleu") -> pd.DataFrame:
     """Table 7: one system, by default the best, against the baseline in each bucket of source length."""
     study, baseline, system = experiment.study, experiment.baseline, system or best(experiment)

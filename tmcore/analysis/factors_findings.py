@@ -10,14 +10,30 @@ from tmcore.analysis.slices import length_unit
 from tmcore.metrics.options import METRIC_LABELS
 
 MIN_BOX = 4  # fewer systems have no quartiles worth drawing or comparing
+_AXIS_WORDS = {
+    ("side", "source"): "source side",
+    ("side", "target"): "target side",
+    ("side", "both"): "both sides",
+}
+BOX_LEGEND = (
+    f"A point is a system, and brackets count them. From {MIN_BOX} systems on, a box spans their middle "
+    "half and marks the median. A band around the baseline is its 95% interval on this test set. "
+    "Bars on a point run from its lowest seed to its highest."
+)
 
 
 def label(metric: str) -> str:
     return METRIC_LABELS.get(metric, metric)
 
 
+def mean_places(experiment: Experiment, metric: str) -> int:
+    return 4 if experiment.scores[metric].abs().max() <= 1 else 2
+
+
 def places(experiment: Experiment, metric: str) -> int:
-    return 3 if experiment.scores[metric].abs().max() <= 1 else 1
+    """One fewer where the scores were rounded to that, as published ones are."""
+    scores, most = experiment.scores[metric], mean_places(experiment, metric)
+    return most - scores.round(most - 1).equals(scores)
 
 
 def labelled(experiment: Experiment, table: pd.DataFrame) -> pd.DataFrame:
@@ -26,13 +42,29 @@ def labelled(experiment: Experiment, table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns=METRIC_LABELS | own)
 
 
+def decimals(experiment: Experiment) -> dict[str, int]:
+    """For the columns of a labelled ranking."""
+    main = experiment.metrics[0]
+    like_main = dict.fromkeys(
+        [f"{label(main)} difference", "dev BLEU", "seed spread"], places(experiment, main)
+    )
+    return (
+        like_main
+        | {label(m): places(experiment, m) for m in experiment.metrics}
+        | {"p": 4, factors.COMBINED: 4}
+    )
+
+
 def _things(experiment: Experiment) -> str:
     return "schemes" if all(map(scheme_of, experiment.contenders)) else "systems"
 
 
 def _described(experiment: Experiment, name: str) -> str:
-    values = [values[name] for axis, values in experiment.factors.items() if axis in AXES and name in values]
-    return f"{name} ({'; '.join(values)})" if values else name
+    axes = {
+        axis: values[name] for axis, values in experiment.factors.items() if axis in AXES and name in values
+    }
+    values = [_AXIS_WORDS.get((axis, value), value) for axis, value in axes.items()]
+    return f"{name} ({', '.join(values)})" if values else name
 
 
 def _reading(experiment: Experiment, gap: pd.Series, digits: int) -> str:
@@ -71,11 +103,13 @@ def headline(experiment: Experiment) -> str:
         return f"{lead}. There is no baseline to set it against."
     gap = factors.differences(experiment, baseline).loc[best]
     against = f"against the baseline's {scores[baseline]:.{digits}f} ({gap['delta']:+.{digits}f})"
-    return f"{lead} {against}. {_reading(experiment, gap, digits + 1)}"
+    return f"{lead} {against}. {_reading(experiment, gap, digits)}"
 
 
 def noise(experiment: Experiment) -> str:
     """How many systems differ from the baseline, and how many cannot be told from the first."""
+    if not experiment.contenders:
+        return "There is nothing to compare yet."
     table, said = factors.ranking(experiment), []
     table = table[table["name"] != experiment.baseline]
     if "against baseline" in table:
@@ -106,6 +140,8 @@ def method(experiment: Experiment) -> str:
         said.append(f"A {metric} difference is within noise where the two 95% intervals overlap.")
     if factors.seed_spread(experiment).notna().any():
         said.append("Scores are means over seeds, and a difference must exceed both systems' seed spread.")
+    if others := sorted({*experiment.names} - {*experiment.contenders, str(experiment.baseline)}):
+        said.append(f"Left out, for want of a {metric} score or of any factor: {listed(others)}.")
     if len(experiment.contenders) > 1 and not factors.has_dev(experiment):
         said.append("The best of many on test is partly luck: confirm it on other data.")
     return " ".join(said)
@@ -118,7 +154,7 @@ def effects(experiment: Experiment, metric: str = "bleu") -> str:
     gaps = (means.max() - means.min())[means.size() > 1]
     if gaps.empty:
         return f"There are too few {_things(experiment)} to say which factor matters for {label(metric)}."
-    factor, digits = gaps.idxmax(), places(experiment, metric) + 1
+    factor, digits = gaps.idxmax(), mean_places(experiment, metric)
     ends = [boxes.loc[at[factor]] for at in (means.idxmax(), means.idxmin())]
     high, low = (f"{end['mean']:.{digits}f} for {end['value']}" for end in ends)
     return f"Mean {label(metric)} differs most by {factor}: {high} against {low}."

@@ -1,6 +1,6 @@
 """Where systems with scores and factors come from: a score table, the paper, or a study's outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from tmcore.analysis.baselines import scores_with_intervals
 from tmcore.analysis.evaluation import Evaluation, remembered
 from tmcore.analysis.factors_files import BASELINE, Factors, read_scores, scheme_of
 from tmcore.corpus.sources import DataFile, in_memory, locate, on_disk
@@ -50,10 +51,11 @@ class Experiment:
 
     @cached_property
     def contenders(self) -> list[str]:
-        """The scored systems that have a factor's value, or all if none has. The baseline is not one."""
+        """The scored systems but the baseline. Among schemes, another system counts once it has a factor."""
         scored = [name for name in self.scores[self.metrics[0]].dropna().index if name != self.baseline]
-        grouped = [name for name in scored if any(name in values for values in self.factors.values())]
-        return grouped or scored
+        if not any(map(scheme_of, scored)):
+            return scored
+        return [name for name in scored if any(name in values for values in self.factors.values())]
 
     def with_factors(self, factors: Factors) -> "Experiment":
         """Add factors, or change values. An empty value takes a system out of that factor."""
@@ -97,8 +99,6 @@ def from_table(file: DataFile | str | Path) -> Experiment:
     runs, factors = read_scores(file if isinstance(file, DataFile) else data_file(file))
     experiment = _by_names(runs, ()).with_factors(factors)
     notes = []
-    if unscored := int(experiment.scores[experiment.metrics[0]].isna().sum()):
-        notes.append(f"Left out for want of a score: {unscored} of the {len(experiment.names)} systems.")
     if {"bleu", "bertscore"} <= set(runs) and runs["bleu"].max() <= 1:
         notes.append("No BLEU is above 1. It is read as out of 100: multiply it first if it is out of 1.")
     return replace(experiment, notes=tuple(notes))
@@ -125,6 +125,10 @@ def measured() -> Experiment:
         f"{len(SCHEMES)} schemes, with the small preset on a CPU. Models and split are not the paper's."
     )
     return replace(table, notes=(note, *table.notes))
+
+
+def shipped_tables() -> dict[str, Callable[[], Experiment]]:
+    return {"paper": published} | ({"measured": measured} if MEASURED_FILE.exists() else {})
 
 
 def _with_sweep(study: Evaluation, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -158,4 +162,5 @@ def from_study(study: Evaluation, bertscore: bool = False) -> Experiment:
     if study.corpus.sweep_scores:
         runs, doubts = _with_sweep(study, runs)
         notes += doubts
-    return _by_names(runs, notes, study)
+    ends = scores_with_intervals(study, "bleu", study.systems, slice(None)).set_index("name")
+    return _by_names(runs.assign(interval=runs["name"].map((ends["high"] - ends["low"]) / 2)), notes, study)

@@ -11,6 +11,7 @@ from tmcore.cli.enrich import enrich
 from tmcore.cli.fetch import fetch
 from tmcore.cli.match import match
 from tmcore.cli.run import run
+from tmcore.cli.schemes import schemes
 from tmcore.cli.sweep import sweep
 from tmcore.cli.table import table
 from tmcore.errors import TMLensError
@@ -28,6 +29,7 @@ cli.command()(match)
 cli.command()(cache)
 cli.command()(enrich)
 cli.command()(sweep)
+cli.command()(schemes)
 cli.command()(fetch)
 
 

@@ -15,6 +15,7 @@ PAGES = [
     "systems",
     "lengths",
     "enrichment",
+    "schemes",
 ]
 HOME = "baselines"
 

@@ -14,16 +14,28 @@ from tmcore.analysis.factors_findings import MIN_BOX, label, places
 from tmcore.analysis.factors_sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.plots.scores import interval_rows
-from tmcore.plots.theme import GREY, PALETTE, add_rule, new_figure, plain
+from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, new_figure, plain
 from tmcore.study import Study
 
 _PANEL_GAP = 0.4  # in boxes
+_CHARACTERS_ACROSS = 110
 _MAX_LABELLED = 8  # with more systems, the points' labels would collide
 _BEST_COLOUR = "#D55E00"
 
 
-def _wrapped(value: str) -> str:
-    return "<br>".join(map(plain, textwrap.wrap(value, 12, max_lines=3, placeholder="…")))
+def _ticks(groups: dict[str, dict[str, pd.Series]]) -> dict[str, list[str]]:
+    """Wrapped to fit under a box, and all of one height, so that the factors' titles line up."""
+    width = max(8, _CHARACTERS_ACROSS // max(1, sum(map(len, groups.values()))))
+    wrap = textwrap.TextWrapper(width, max_lines=4, placeholder="…", break_long_words=False).wrap
+    lines = {
+        factor: [[*map(plain, wrap(value[:60])), f"({len(scores)})"] for value, scores in by_value.items()]
+        for factor, by_value in groups.items()
+    }
+    height = max((len(tick) for ticks in lines.values() for tick in ticks), default=0)
+    return {
+        factor: ["<br>".join(tick + ["&nbsp;"] * (height - len(tick))) for tick in ticks]
+        for factor, ticks in lines.items()
+    }
 
 
 def _box(position: int, scores: pd.Series, shade: str) -> dict[str, Any]:
@@ -62,8 +74,9 @@ def _scatter(points: pd.DataFrame, digits: int, with_labels: bool, **look: Any) 
         "text": [
             plain(scheme_of(name) or textwrap.shorten(name, 24, placeholder="…")) for name in points.index
         ],
-        "textposition": "top center",
+        "textposition": "middle right",
         "cliponaxis": False,
+        "error_y": error_bars(points["y"], points["low"], points["high"]) if with_labels else None,
         "hovertext": list(map(plain, points.index)),
         "hovertemplate": f"%{{hovertext}}: %{{y:.{digits}f}}<extra></extra>",
     } | look
@@ -92,11 +105,14 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
     """A panel a factor, a box a value and a point a system, with the baseline as a line."""
     groups, best = factors.groups(experiment, metric), factors.best(experiment)
     figure = new_figure(
-        "", label(metric), 400, showlegend=True, legend_itemclick=False, legend_itemdoubleclick=False
+        "", label(metric), 430, showlegend=True, legend_itemclick=False, legend_itemdoubleclick=False
     )
-    digits, few = places(experiment, metric) + 1, len(experiment.contenders) <= _MAX_LABELLED
+    digits, few = places(experiment, metric), len(experiment.contenders) <= _MAX_LABELLED
     width, start = sum(len(values) + _PANEL_GAP for values in groups.values()) - _PANEL_GAP, 0.0
     best_name = f"{'Best on dev' if factors.has_dev(experiment) else 'Ranked first'}: {plain(best)}"
+    ticks = _ticks(groups)
+    by_name = experiment.runs.groupby("name")[metric]
+    seeds = by_name.agg(low="min", high="max").where(by_name.count() > 1, axis="index")
     traces: list[dict[str, Any]] = []
     for number, (factor, by_value), shade in zip(range(1, len(groups) + 1), groups.items(), cycle(PALETTE)):
         suffix = str(number) if number > 1 else ""
@@ -105,16 +121,16 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
             "anchor": "y",
             "range": [-0.5, len(by_value) - 0.5],
             "tickvals": list(range(len(by_value))),
-            "ticktext": [f"{_wrapped(value)}<br>({len(scores)})" for value, scores in by_value.items()],
+            "ticktext": ticks[factor],
             "tickfont": {"size": 12},
             "showgrid": False,
             "zeroline": False,
             "showline": True,
             "fixedrange": True,
-            "title": {"text": f"<b>{plain(factor)}</b>"},
+            "title": {"text": f"<b>{plain(factor)}</b>", "standoff": 4},
         }
         start += len(by_value) + _PANEL_GAP
-        points = _points(by_value)
+        points = _points(by_value).join(seeds)
         panel = [_box(at, s, shade) for at, s in enumerate(by_value.values()) if len(s) >= MIN_BOX]
         marker = {"color": shade, "size": 10 if few else 6, "opacity": 0.85}
         panel.append(_scatter(points[points.index != best], digits, few, marker=marker))
