@@ -3,16 +3,19 @@
 import inspect
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from tmcore import saved
 from tmcore.analysis import (
     baselines,
     comparison,
+    factors,
+    factors_sources,
     leakage,
     mismatch,
     sentences,
@@ -24,23 +27,19 @@ from tmcore.analysis.evaluation import Evaluation, remembered
 from tmcore.analysis.settings import Settings
 from tmcore.cache import Arrays, Results, key_of
 from tmcore.corpus import Corpus, load_corpus
+from tmcore.corpus.archive import SUFFIX, Paths, find_saved
 from tmcore.corpus.checks import Finding, run_checks
+from tmcore.corpus.protection import output_file, protect_inputs
+from tmcore.corpus.sources import DataFile
+from tmcore.files import write_bytes
+from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.saved import Annotations
 
 __all__ = ["TABLES", "Annotations", "Settings", "Study"]
 
 
-@dataclass
-class Annotations:
-    """What the user adds to a study. Lines count from 1."""
-
-    starred: set[int] = field(default_factory=set)
-    notes: dict[int, str] = field(default_factory=dict)
-    title: str = ""
-    summary: str = ""
-
-
 class Study(Evaluation):
-    """The analyses below are its methods. All but `verdict` and `checks` return a DataFrame."""
+    """The analyses below are its methods. All but `verdict`, `checks` and `has_schemes` return a DataFrame."""
 
     sizes = baselines.sizes
     scores = baselines.scores
@@ -81,6 +80,10 @@ class Study(Evaluation):
     word_accuracy = vocabulary.word_accuracy
     ngram_differences = vocabulary.ngram_differences
 
+    has_schemes = factors_sources.has_schemes
+    schemes = factors.schemes
+    scheme_boxes = factors.scheme_boxes
+
     def __init__(
         self,
         corpus: Corpus,
@@ -94,17 +97,49 @@ class Study(Evaluation):
     @classmethod
     def load(
         cls,
-        paths: str | Path | Sequence[str | Path] = (),
+        paths: Paths = (),
         source_lang: str | None = None,
         target_lang: str | None = None,
         *,
         cache: bool = True,
         **options: Any,
     ) -> "Study":
-        """Open a folder, zip, study.toml or loose files. Options are fields of `Settings` or go to the loader."""
+        """Open a folder, zip, study.toml, saved study or loose files.
+
+        Options are fields of `Settings`, which override a saved study's, or go to the loader.
+        """
         chosen = {each.name: options.pop(each.name) for each in fields(Settings) if each.name in options}
-        settings = Settings(**chosen)
-        return cls(load_corpus(paths, source_lang, target_lang, **options), settings, Results(on_disk=cache))
+        corpus = load_corpus(paths, source_lang, target_lang, **options)
+        return cls.of(corpus, find_saved(paths, options.get("root")), cache, chosen)
+
+    @classmethod
+    def of(cls, corpus: Corpus, file: DataFile | None, cache: bool, changes: dict[str, Any]) -> "Study":
+        """With all that the saved study in `file` holds, if the corpus came from one."""
+        if not file:
+            return cls(corpus, Settings(**changes), Results(on_disk=cache))
+        settings, results, annotations = saved.unpack(file, corpus)
+        return cls(corpus, replace(settings, **changes), results, annotations)
+
+    def to_bytes(self, metrics: Sequence[str] = NGRAM_METRICS) -> bytes:
+        """The saved study. It holds every search and score behind the tables, so that none is done again."""
+        self.checks()
+        for metric in dict.fromkeys([*NGRAM_METRICS, *metrics]):
+            self.scores([metric])
+            if self.tms:
+                self.size_curve(metric)
+                self.coverage(metric)
+        if self.tms:
+            for table in self.leaks, self.matchers, self.differences, self.unseen_words:
+                table()
+        if "all" in self.memories.names:
+            self.control()
+        return saved.pack(self.corpus, self.settings, self.results, self.annotations)
+
+    def save(self, path: str | Path, metrics: Sequence[str] = NGRAM_METRICS) -> None:
+        """Write inputs, settings, results, stars and notes to one `.tmlens` file, which `load` opens."""
+        path = output_file(path, SUFFIX)
+        protect_inputs(self.corpus, [path])
+        write_bytes(path, self.to_bytes(metrics))
 
     def with_settings(self, **changes: Any) -> "Study":
         """The same inputs under other settings. Results that still hold are shared."""
@@ -143,4 +178,5 @@ def _beside_splits(corpus: Corpus) -> object:
         (pairs.notes, [(part.file, part.count, list(part.lines or ())) for part in pairs.parts])
         for pairs in corpus.splits.values()
     ]
-    return origins, corpus.systems, corpus.labels, corpus.notes
+    # As JSON, so that a saved study, whose tuples come back as lists, has the same key.
+    return json.dumps([origins, corpus.systems, corpus.labels, corpus.notes], default=asdict)

@@ -64,12 +64,12 @@ class StudyOptions:
         return {name: value for name, value in given.items() if value is not None}
 
     def load(self, inputs: CorpusInputs) -> "Study":
-        settings = Settings(**self.changes)
+        Settings(**self.changes)  # a bad setting fails before anything is read
 
-        from tmcore.cache import Results
+        from tmcore.corpus.archive import find_saved
         from tmcore.study import Study
 
-        return Study(inputs.load(), settings, Results(on_disk=not self.no_cache))
+        return Study.of(inputs.load(), find_saved(inputs.paths or []), not self.no_cache, self.changes)
 
     @contextmanager
     def working(self) -> Iterator[None]:

@@ -1,0 +1,76 @@
+"""A study in one file: inputs, settings, results and notes. docs/sharing.md describes the format."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tmcore import __version__
+from tmcore.analysis.settings import Settings
+from tmcore.cache import Results
+from tmcore.corpus import Corpus, archive, sources
+from tmcore.corpus.sources import DataFile
+
+_RESULTS = "results/"
+
+
+@dataclass
+class Annotations:
+    """What the user adds to a study. Lines count from 1."""
+
+    starred: set[int] = field(default_factory=set)
+    notes: dict[int, str] = field(default_factory=dict)
+    title: str = ""
+    summary: str = ""
+
+
+def _json(data: object, indent: int | None = None) -> bytes:
+    # A file name that is not valid UTF-8 leaves a surrogate, which this writes as its JSON escape.
+    return json.dumps(data, ensure_ascii=False, indent=indent, default=sorted).encode(
+        errors="backslashreplace"
+    )
+
+
+def pack(corpus: Corpus, settings: Settings, results: Results, annotations: Annotations) -> bytes:
+    manifest = {
+        "format": archive.FORMAT,
+        "version": archive.VERSION,
+        "written_by": f"TM Lens {__version__}",
+        "settings": asdict(settings),
+        "annotations": asdict(annotations),
+    }
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
+        packed.writestr(archive.MANIFEST, _json(manifest, indent=2))
+        packed.writestr(archive.CORPUS, _json(archive.corpus_as_json(corpus)))
+        for key, arrays in sorted(results.in_memory.copy().items()):
+            for name, array in arrays.items():
+                with packed.open(f"{_RESULTS}{key}/{name}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
+    return file.getvalue()
+
+
+def _annotations(given: dict[str, Any], sentences: int) -> Annotations:
+    starred = set(map(int, given["starred"]))
+    notes = {int(line): str(note) for line, note in given["notes"].items()}
+    if not all(1 <= line <= sentences for line in (*starred, *notes)):
+        raise ValueError("a star or a note is on a line that the test set lacks.")
+    return Annotations(starred, notes, str(given["title"]), str(given["summary"]))
+
+
+def unpack(file: DataFile, corpus: Corpus) -> tuple[Settings, Results, Annotations]:
+    """All that the file holds besides `corpus`."""
+    packed, manifest = archive.open_saved(file)
+    # Anyone may have written these results, so neither they nor what follows from them enter the disk cache.
+    results = Results(on_disk=False)
+    with sources.reading(file.name):
+        for member in packed.namelist():
+            if member.startswith(_RESULTS) and member.endswith(".npy"):
+                _, key, name = member.removesuffix(".npy").split("/")
+                array = np.load(io.BytesIO(packed.read(member)), allow_pickle=False)
+                results.in_memory.setdefault(key, {})[name] = array
+        annotations = _annotations(manifest["annotations"], len(corpus.test))
+        return Settings(**manifest["settings"]), results, annotations
