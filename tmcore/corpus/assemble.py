@@ -44,8 +44,9 @@ def assemble(inputs: Inputs, plan: Plan, nfc: bool = True) -> Corpus:
     if not (train or dev or any(role.kind == "system" for role in plan.roles)):
         advice = "Add training data, a dev set or a system's output."
         raise InputError(f"There is only a test set. {advice}{_doubts(notes)}")
+    names = [*inputs.files] if len(inputs.files) == 1 else inputs.folders
     corpus = Corpus(
-        name=inputs.about.get("name") or next(iter(inputs.folders), f"{plan.source_lang}-{plan.target_lang}"),
+        name=inputs.about.get("name") or next(iter(names), f"{plan.source_lang}-{plan.target_lang}"),
         source_lang=plan.source_lang,
         target_lang=plan.target_lang,
         test=joined(test),

@@ -49,8 +49,8 @@ class Inputs:
 
     def add(self, file: DataFile) -> str:
         """The name under which it is kept: no file hides another."""
-        for known in self.files.values():
-            if file.identity and known.identity == file.identity and known.loose < file.loose:
+        for known in self.files.values() if file.loose and file.identity else ():
+            if known.identity == file.identity and not known.loose:
                 return known.name
         name, parents = file.name, list(Path(file.identity).parts[1:-1])
         while name in self.files:

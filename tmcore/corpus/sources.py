@@ -16,6 +16,9 @@ from xopen import xopen
 from tmcore.corpus import limits
 from tmcore.errors import InputError, TMLensError
 
+EXPORT_MARK = ".tmlens-export"
+
+_NOT_INPUT = ("pyvenv.cfg", EXPORT_MARK)  # a folder that holds one of these
 _CHUNK_BYTES = 1 << 20
 _CLUTTER = re.compile(
     r"\.[^.].*|~\$.*|.*~|__\w+__|__MACOSX|Thumbs\.db|desktop\.ini"
@@ -120,7 +123,9 @@ def in_folder(folder: Path, root: Path | None) -> list[DataFile]:
         for name in list(folders):
             real = Path(os.path.realpath(Path(parent, name)))
             barred = real in seen or (root and not real.is_relative_to(root.resolve()))
-            if _is_clutter((here / name).as_posix()) or Path(parent, name, "pyvenv.cfg").exists():
+            if _is_clutter((here / name).as_posix()) or any(
+                Path(parent, name, m).exists() for m in _NOT_INPUT
+            ):
                 folders.remove(name)
             elif barred and Path(parent, name).is_symlink():
                 folders.remove(name)
