@@ -12,8 +12,12 @@ _PUBLIC = {
     "TMLensError": "tmcore.errors",
     "best_matches": "tmcore.retrieval.search",
     "cluster": "tmcore.parallel",
+    "export_study": "tmcore.report.bundle",
+    "methods_paragraph": "tmcore.report.methods",
     "read_pairs": "tmcore.corpus",
+    "side_by_side": "tmcore.report.side_by_side",
     "top_matches": "tmcore.retrieval.search",
+    "write_report": "tmcore.report.page",
 }
 __all__ = list(_PUBLIC)
 

@@ -6,11 +6,15 @@ import typer
 
 from tmcore.cli.app import app
 from tmcore.cli.cache import cache
+from tmcore.cli.compare import compare
 from tmcore.cli.console import errors
 from tmcore.cli.enrich import enrich
+from tmcore.cli.export import export
 from tmcore.cli.fetch import fetch
 from tmcore.cli.match import match
+from tmcore.cli.report import report
 from tmcore.cli.run import run
+from tmcore.cli.save import save
 from tmcore.cli.schemes import schemes
 from tmcore.cli.sweep import sweep
 from tmcore.cli.table import table
@@ -26,6 +30,10 @@ cli.command()(app)
 cli.command()(run)
 cli.command()(table)
 cli.command()(match)
+cli.command()(report)
+cli.command()(export)
+cli.command()(compare)
+cli.command()(save)
 cli.command()(cache)
 cli.command()(enrich)
 cli.command()(sweep)

@@ -28,9 +28,12 @@ MetricNames = Annotated[
 ]
 
 
+def added_metrics(added: list[str] | None) -> list[str]:
+    return [name.lower() if name.lower() in METRIC_LABELS else name for name in added or []]
+
+
 def metrics_with(added: list[str] | None) -> list[str]:
-    named = [name.lower() if name.lower() in METRIC_LABELS else name for name in added or []]
-    return list(dict.fromkeys([*NGRAM_METRICS, *named]))
+    return list(dict.fromkeys([*NGRAM_METRICS, *added_metrics(added)]))
 
 
 @dataclass(frozen=True)

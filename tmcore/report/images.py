@@ -8,13 +8,13 @@ import textwrap
 from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 
 import plotly.graph_objects as go
 
 from tmcore import progress
 from tmcore.errors import TMLensError, check_choice, import_extra
+from tmcore.report.file_names import with_safe_names
 
 IMAGE_FORMATS = ("svg", "pdf", "png")
 
@@ -190,12 +190,6 @@ def _with_resolution(png: bytes) -> bytes:
     return file.getvalue()
 
 
-def _file_stem(name: str, taken: Collection[str]) -> str:
-    stem = re.sub(r"[^\w+-]+", "-", name).strip("-")[:60] or "figure"
-    stems = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-    return next(stem for stem in stems if stem.lower() not in taken)
-
-
 def figure_images(
     figures: Mapping[str, go.Figure], formats: Collection[str] = IMAGE_FORMATS
 ) -> dict[str, bytes]:
@@ -205,16 +199,13 @@ def figure_images(
     images: dict[str, bytes] = {}
     if not figures or not formats:
         return images
-    stems: set[str] = set()
     with _browser() as draw:
-        for name, figure in figures.items():
-            stem = _file_stem(name, stems)
-            stems.add(stem.lower())
+        for done, (stem, figure) in enumerate(with_safe_names(figures).items(), start=1):
             printable = _for_print(figure)
             size = {side: printable["layout"][side] for side in ("width", "height")}
             for format in formats:
                 scale = COLUMN_INCHES * (PNG_DPI if format == "png" else _CSS_DPI) / _COLUMN_PIXELS
                 image = draw(printable, {"format": format, "scale": scale, **size})
                 images[f"{stem}.{format}"] = _with_resolution(image) if format == "png" else image
-            progress.report("Drawing figures", len(stems), len(figures))
+            progress.report("Drawing figures", done, len(figures))
     return images

@@ -102,12 +102,13 @@ def workbook_bytes(frames: Mapping[str, pd.DataFrame]) -> bytes:
 
 
 @dataclass(frozen=True)
-class _Shown:
+class Shown:
     """A column as a reader sees it: rounded, but not yet escaped."""
 
     name: str
     cells: list[str]
     numeric: bool
+    right: bool  # mostly numbers, so set to the right
 
 
 _OUT_OF_100 = re.compile(r"chrf|bleu|\bter\b", re.IGNORECASE)
@@ -134,8 +135,8 @@ def _show(cell: Cell, decimals: int) -> str:
     return _one_line(str(cell))
 
 
-def _shown_columns(frame: pd.DataFrame) -> Iterator[_Shown]:
-    columns = _columns(frame)
+def shown_columns(frame: pd.DataFrame) -> list[Shown]:
+    columns, result = _columns(frame), []
     # Where each row has its own metric, one column mixes scores out of 100 and out of 1.
     fine_rows = {
         y for _, cells in columns for y, cell in enumerate(cells) if str(cell).lower() == "bertscore"
@@ -143,8 +144,9 @@ def _shown_columns(frame: pd.DataFrame) -> Iterator[_Shown]:
     for name, cells in columns:
         decimals = _decimals(name, [c for c in cells if isinstance(c, float) and math.isfinite(c)])
         shown = [_show(cell, 4 if decimals and y in fine_rows else decimals) for y, cell in enumerate(cells)]
-        numeric = not any(isinstance(cell, str | bool) for cell in cells)
-        yield _Shown(_one_line(name), shown, numeric)
+        words = sum(isinstance(cell, str | bool) for cell in cells)
+        result.append(Shown(_one_line(name), shown, not words, words <= len(cells) / 2))
+    return result
 
 
 # Markdown
@@ -166,11 +168,11 @@ def escape_markdown(text: str) -> str:
 
 def _markdown(frame: pd.DataFrame) -> bytes:
     columns = []
-    for column in _shown_columns(frame):
+    for column in shown_columns(frame):
         name = _escape_syntax(column.name)
         cells = column.cells if column.numeric else list(map(_escape_syntax, column.cells))
         width = min(max(3, *map(len, (name, *cells))), 40)
-        pad, rule = (str.rjust, "-" * (width - 1) + ":") if column.numeric else (str.ljust, "-" * width)
+        pad, rule = (str.rjust, "-" * (width - 1) + ":") if column.right else (str.ljust, "-" * width)
         columns.append([pad(cell, width) for cell in (name, rule, *cells)])
     return "".join(f"| {' | '.join(row)} |\n" for row in zip(*columns, strict=True)).encode()
 
@@ -203,7 +205,7 @@ def _escape_latex(text: str) -> str:
     return _LIGATURE.sub(r"\1{}", text.translate(_LATEX_ESCAPES))
 
 
-def _latex_cells(column: _Shown) -> list[str]:
+def _latex_cells(column: Shown) -> list[str]:
     if column.numeric:
         return [cell.replace("-", "$-$").replace("<", "$<$").replace("–", "--") for cell in column.cells]
     return list(map(_escape_latex, column.cells))
@@ -222,11 +224,11 @@ def _pages(heights: list[int]) -> Iterator[slice]:
 
 def _latex(frame: pd.DataFrame) -> bytes:
     """A fragment for \\input that needs only booktabs."""
-    columns = list(_shown_columns(frame))
+    columns = shown_columns(frame)
     wrapped = [max(map(len, column.cells), default=0) > _WRAP_FROM for column in columns]
     share = max(0.15, (0.95 - 0.12 * wrapped.count(False)) / max(1, sum(wrapped)) - 0.03)
     layout = "".join(
-        f"p{{{share:.2f}\\linewidth}}" if wraps else "r" if column.numeric else "l"
+        f"p{{{share:.2f}\\linewidth}}" if wraps else "r" if column.right else "l"
         for column, wraps in zip(columns, wrapped, strict=True)
     )
     header = " & ".join(_escape_latex(column.name) for column in columns)
@@ -240,11 +242,21 @@ def _latex(frame: pd.DataFrame) -> bytes:
         f"{''.join(rows[page])}\\bottomrule\n\\end{{tabular}}\n"
         for page in _pages(heights)
     )
+    return f"% Needs \\usepackage{{booktabs}}\n{_for_any_engine(body)}".encode()
+
+
+def latex_paragraph(text: str) -> bytes:
+    """A line may break inside a signature."""
+    body = _escape_latex(_one_line(str(_cell(text)))).replace(r"\textbar{}", r"\textbar\allowbreak{}")
+    return _for_any_engine(f"{body}\n").encode()
+
+
+def _for_any_engine(body: str) -> str:
     unusual = sorted(set(_BEYOND_PLAIN_LATEX.findall(body)))
     if unusual or r"\textquotedbl" in body:
         codes = "".join(f"\\orcode{{{character}}}{{{ord(character):04X}}}%\n" for character in unusual)
         body = f"\\begingroup\n{_PDFLATEX_SETUP}{codes}\\fi\n{body}\\endgroup\n"
-    return f"% Needs \\usepackage{{booktabs}}\n{body}".encode()
+    return body
 
 
 _WRITERS: dict[str, Callable[[pd.DataFrame], bytes]] = {

@@ -1,0 +1,71 @@
+"""Several studies in one table: Table 4 of Knowles and Littell, with each study's verdicts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from tmcore.errors import check_choice
+from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS
+from tmcore.report.summary import summary
+from tmcore.study import Study
+
+Summary = dict[str, Any]
+
+_MEMORIES = ("dev", "train", "all")
+_BASELINES = [f"{kind} ({memory})" for kind in ("TM", "Oracle") for memory in _MEMORIES]
+
+
+def summary_for_table(study: Study, metrics: Sequence[str]) -> Summary:
+    """What `tmlens run --json` prints. Another study's own scores stay empty in this one's column."""
+    return summary(study, list(dict.fromkeys([*NGRAM_METRICS, *(m for m in metrics if m in study.metrics)])))
+
+
+def _headings(summaries: Sequence[Summary]) -> list[str]:
+    """The language pair; where that repeats, with the study's name, and then with a number."""
+    headings = [f"{each['source_lang']}-{each['target_lang']}" for each in summaries]
+    for details in [each["name"] for each in summaries], range(1, len(summaries) + 1):
+        uses = Counter(headings)
+        headings = [h if uses[h] == 1 else f"{h} ({d})" for h, d in zip(headings, details, strict=True)]
+    return headings
+
+
+def _scores(found: Summary, metric: str) -> dict[str, object]:
+    return {row["name"]: row.get(metric) for row in found["scores"]}
+
+
+def _verdicts(found: Summary, metric: str) -> dict[str, object]:
+    tests = [row for row in found["comparisons"] if row["metric"] == metric and row["verdict"] != "no score"]
+    if "best_tm" not in found or not tests:
+        return {}
+    verdicts = Counter(row["verdict"] for row in tests)
+    return {
+        "Systems that beat the best TM": f"{verdicts['better']} of {len(tests)}",
+        "Systems within noise of it": f"{verdicts['within noise']} of {len(tests)}",
+    }
+
+
+def table_of_summaries(summaries: Sequence[Summary], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
+    for metric in metrics:
+        if not any(metric in each["scores"][0] for each in summaries):
+            check_choice("metric", metric, METRIC_LABELS)
+    rows: list[list[object]] = []
+
+    def add(columns: list[dict[str, object]], metric: str = "", first: Sequence[str] = ()) -> None:
+        for name in dict.fromkeys([*first, *(name for column in columns for name in column)]):
+            if any(column.get(name) is not None for column in columns):
+                rows.append([name, METRIC_LABELS.get(metric, metric), *(c.get(name) for c in columns)])
+
+    sizes = [{f"{split.capitalize()} pairs": size for split, size in s["sizes"].items()} for s in summaries]
+    add(sizes, first=["Train pairs", "Dev pairs"])
+    for metric in metrics:
+        add([_scores(each, metric) for each in summaries], metric, _BASELINES)
+        add([_verdicts(each, metric) for each in summaries], metric)
+    add([{"Splits": each.get("mismatch", {}).get("verdict")} for each in summaries])
+    return pd.DataFrame(rows, columns=["name", "metric", *_headings(summaries)], dtype=object)
+
+
+def side_by_side(studies: Iterable[Study], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
+    """A column a study. Given a generator, it holds one study in memory at a time."""
+    return table_of_summaries([summary_for_table(study, metrics) for study in studies], metrics)
