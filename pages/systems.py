@@ -30,7 +30,7 @@ def significance() -> None:
     ui.show_figure(plots.comparisons(study, metric, against, test))
     ui.show_table(table.drop(columns="metric"), "significance", places)
     st.subheader("Scores with 95% intervals", anchor=False)
-    with_ter = st.toggle("Add TER", key="ter", bind="query-params", help="TER is slow on long segments.")
+    with_ter = st.toggle("Add TER", key="ter", bind="query-params")
     metrics = list(dict.fromkeys([metric, "chrf", "chrf++", "bleu", *["ter"] * with_ter]))
     ui.show_table(run(study.scores, metrics, with_intervals=True), "scores", places)
 

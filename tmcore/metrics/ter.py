@@ -1,4 +1,4 @@
-"""Translation edit rate, by sacrebleu."""
+"""Translation edit rate, with sacrebleu's tokeniser and signature."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,9 @@ import sacrebleu
 
 from tmcore import progress
 from tmcore.metrics.base import Metric, References, reference_count
+from tmcore.metrics.symbols import words
+from tmcore.metrics.ter_edits import count_edits
+from tmcore.parallel import run_jobs
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,28 @@ class Ter(Metric):
     def statistics(
         self, outputs: Mapping[str, Sequence[str]], references: References
     ) -> dict[str, np.ndarray]:
-        metric = self._sacrebleu()
-        rows = list(zip(*references, strict=True))
-        statistics = {name: np.zeros((len(rows), 2)) for name in outputs}
-        for i, row in enumerate(rows):
-            progress.report("Scoring TER", i, len(rows))
-            present = [text for text in row if text is not None]
-            scored = {text: metric.sentence_score(text, present) for text in {o[i] for o in outputs.values()}}
-            for name, output in outputs.items():
-                statistics[name][i] = scored[output[i]].num_edits, scored[output[i]].ref_length
-        progress.report("Scoring TER", len(rows), len(rows))
+        statistics = {}
+        jobs = ((output, references) for output in outputs.values())
+        for name, edits_and_lengths in zip(outputs, run_jobs(self._count, jobs), strict=True):
+            statistics[name] = edits_and_lengths
+            progress.report("Scoring TER", len(statistics), len(outputs))
         return statistics
+
+    def _count(self, output: Sequence[str], references: References) -> np.ndarray:
+        """The fewest edits to any reference, and the references' mean length."""
+        tokenizer = self._sacrebleu().tokenizer
+        segments = [tokenizer(text.rstrip()) for text in output]
+        # Twice, as sacrebleu does: with normalisation, the second pass can split further.
+        segments += [tokenizer(tokenizer((text or "").rstrip())) for stream in references for text in stream]
+        text = words(segments, str.split, {}, learn=True)
+        wanted = np.arange(len(output), len(segments))
+        edits = np.empty(len(wanted))
+        count_edits(text.values, text.offsets, wanted % len(output), wanted, edits)
+        present = np.array([[segment is not None for segment in stream] for stream in references])
+        fewest = edits.reshape(present.shape).min(axis=0, where=present, initial=np.inf)
+        return np.column_stack(
+            [fewest, text.lengths[wanted].reshape(present.shape).mean(axis=0, where=present)]
+        )
 
     def scores(self, sums: np.ndarray) -> np.ndarray:
         edits, length = sums.T

@@ -1,0 +1,91 @@
+import random
+
+import pytest
+import sacrebleu
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tmcore.corpus import read_lines
+from tmcore.metrics.overlap import Bleu, ChrF, tokenizer_for
+from tmcore.metrics.ter import Ter
+
+PIECES = [
+    "a ",
+    "b ",
+    "c ",
+    "The",
+    "the ",
+    "é",
+    "😀",
+    " ",
+    ".",
+    ", ",
+    "-",
+    "-\n",
+    "3",
+    "&quot;",
+    "<skipped>",
+    "'s",
+    "語",
+]
+sentences = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+METRICS = {
+    "chrf": (ChrF(), sacrebleu.CHRF()),
+    "chrf++": (ChrF(word_order=2), sacrebleu.CHRF(word_order=2)),
+    "chrf with options": (ChrF(4, 1, 3, True), sacrebleu.CHRF(4, 1, 3, True)),
+    "bleu": (Bleu(), sacrebleu.BLEU()),
+    "bleu with options": (Bleu("char", 4, True), sacrebleu.BLEU(True, tokenize="char")),
+    "ter": (Ter(), sacrebleu.TER()),
+    "ter, unspaced": (Ter(True), sacrebleu.TER(normalized=True, asian_support=True)),
+}
+
+
+def assert_equals_sacrebleu(ours, theirs, output, references):
+    statistics = ours.statistics({"system": output}, references)["system"]
+    assert ours.corpus_score(statistics) == pytest.approx(
+        theirs.corpus_score(output, references).score, abs=1e-9
+    )
+    assert ours.signature(references).endswith(f"|{theirs.get_signature()}")
+    return statistics
+
+
+@pytest.mark.parametrize("name", METRICS)
+@settings(max_examples=150)
+@given(st.lists(st.tuples(sentences, sentences, st.none() | sentences), min_size=1, max_size=5))
+def test_equals_sacrebleu_with_one_or_two_references(name, rows):
+    output, *references = map(list, zip(*rows, strict=True))
+    assert_equals_sacrebleu(*METRICS[name], output, references)
+
+
+@given(sentences, sentences)
+def test_sentence_bleu_uses_the_effective_order(output, reference):
+    statistics = Bleu().statistics({"system": [output]}, [[reference]])["system"]
+    assert Bleu().sentence_scores(statistics)[0] == sacrebleu.sentence_bleu(output, [reference]).score
+
+
+def test_ter_follows_sacrebleus_search_limits():
+    draw = random.Random(0)
+    sizes = [(1, 130), (130, 2), (70, 75), (30, 90), (25, 25), *[(12, 12)] * 60]
+    output, reference = (
+        [" ".join(draw.choices("abcdefgh", k=size[side])) for size in sizes] for side in (0, 1)
+    )
+    edits = Ter().statistics({"system": output}, [reference])["system"][:, 0]
+    assert edits.tolist() == [
+        sacrebleu.sentence_ter(o, [r]).num_edits for o, r in zip(output, reference, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("name", ["chrf", "chrf++", "bleu", "ter"])
+def test_real_paragraphs(name, real_data):
+    output, reference = (
+        read_lines(real_data / "de-rm" / file)[::6] for file in ("systems/nllb-ft.rm", "test.rm")
+    )
+    assert_equals_sacrebleu(*METRICS[name], output, [reference])
+
+
+def test_japanese_is_tokenised_by_mecab(real_data):
+    output, reference = (read_lines(real_data / "en-ja" / file) for file in ("dev.ja", "test.ja"))
+    assert_equals_sacrebleu(
+        Bleu(tokenizer_for("ja-JP", True)), sacrebleu.BLEU(trg_lang="ja"), output, [reference]
+    )
