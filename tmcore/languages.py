@@ -9,7 +9,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 
 # A run of letters and digits, one character of a script written without spaces, or one other mark.
-WORD = regex.compile(rf"[^\W{_UNSPACED}]+|\S\p{{M}}*")
+WORD = regex.compile(rf"[^\W{_UNSPACED}]+|[^\s\x1c-\x1f]\p{{M}}*")
 # The same without punctuation, except inside a word: many languages write a glottal stop as an apostrophe.
 _LETTER = rf"[^\s\p{{P}}{_UNSPACED}]"
 _DICTIONARY_WORD = regex.compile(rf"{_LETTER}+(?:\p{{P}}{_LETTER}+)*|[{_UNSPACED}]\p{{M}}*")

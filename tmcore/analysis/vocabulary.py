@@ -59,6 +59,7 @@ def differences(
     other: str = "test",
 ) -> pd.DataFrame:
     """Items frequent in one split and rare in another, by log-likelihood ratio, with rates per 10,000."""
+    study.memories.require()
     check_choice("side", side, SIDES)
     check_choice("unit", unit, UNITS)
     names = [memory or next(iter(study.corpus.splits)), other]

@@ -1,0 +1,83 @@
+import os
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tmcore import Study, cache, progress
+from tmcore.analysis import memories
+from tmcore.corpus import Pairs
+
+
+@pytest.fixture
+def searches(monkeypatch, tmp_path):
+    """The searches that really ran, under an empty cache."""
+    monkeypatch.setenv("TMLENS_CACHE", str(tmp_path))
+    ran, search = [], memories.search
+    monkeypatch.setattr(
+        memories, "search", lambda *given, **named: ran.append(named["task"]) or search(*given, **named)
+    )
+    return ran
+
+
+def test_only_changed_text_or_settings_search_again(sample, searches, monkeypatch):
+    corpus = sample.corpus
+    first = Study(corpus).scores()
+    assert len(searches) == 4
+    Study(replace(corpus, systems={"new": corpus.test.source})).with_settings(threshold=50).scores()
+    assert Study(corpus).scores().equals(first) and len(searches) == 4
+    Study(replace(corpus, dev=Pairs(["changed", *corpus.dev.source[1:]], corpus.dev.target))).scores()
+    assert len(searches) == 6
+    Study(corpus).with_settings(lowercase=True).scores()
+    assert len(searches) == 10
+    monkeypatch.setattr(cache, "ALGORITHM_VERSION", -1)
+    Study(corpus).scores()
+    assert len(searches) == 14
+
+
+def test_threads_share_one_search(sample, searches):
+    with ThreadPoolExecutor(3) as pool:
+        tables = list(pool.map(lambda _: Study(sample.corpus).scores(), range(3)))
+    assert len(searches) == 4 and tables[0].equals(tables[1]) and tables[0].equals(tables[2])
+
+
+@pytest.mark.parametrize("damage", ["cut", "flip", "swap", "empty"])
+def test_damaged_entries_are_computed_again(sample, searches, tmp_path, damage):
+    expected = Study(sample.corpus).scores()
+    contents = {path: path.read_bytes() for path in (tmp_path / "results").iterdir()}
+    for (path, content), other in zip(contents.items(), reversed(contents.values()), strict=True):
+        middle = len(content) // 2
+        flipped = content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+        path.write_bytes({"cut": content[:middle], "flip": flipped, "swap": other, "empty": b""}[damage])
+    assert Study(sample.corpus).scores().equals(expected) and len(searches) > 4
+
+
+def test_a_cancelled_search_leaves_nothing_behind(sample, searches):
+    def cancel(task, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    study = Study(sample.corpus)
+    with pytest.raises(KeyboardInterrupt), progress.listening(cancel):
+        study.scores()
+    assert cache.cache_size() == 0 and study.scores().equals(sample.scores())
+
+
+def test_the_cache_is_private_bounded_and_optional(searches, tmp_path, monkeypatch):
+    cache.Results(on_disk=False).put("off", {"a": np.zeros(1)})
+    assert not list(tmp_path.iterdir())
+    monkeypatch.setattr(cache, "MAX_BYTES", 30_000)
+    for i in range(9):
+        cache.Results().put(str(i), {"a": np.zeros(1000)})
+        os.utime(tmp_path / "results" / f"{i}.npz", (i, i))
+    assert sorted(path.stem for path in (tmp_path / "results").iterdir()) == ["6", "7", "8"]
+    assert stat.S_IMODE((tmp_path / "results").stat().st_mode) == 0o700
+
+
+def test_digests_tell_where_lines_end():
+    assert (
+        len({cache.text_digest(lines) for lines in (["ab", "c"], ["a", "bc"], ["ab\nc"], ["ab", "c", ""])})
+        == 4
+    )
