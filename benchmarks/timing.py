@@ -1,10 +1,12 @@
 """What every benchmark shares: a row of results, and ways to time."""
 
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Row:
     peer_seconds: float | None = None
     target: str = ""
     interface: str = "Python"
+    megabytes: float | None = None  # peak memory
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
@@ -32,3 +35,18 @@ def timed_command(*arguments: object, repeats: int = 1) -> float:
     """The wall time of `tmlens ARGUMENTS`, start-up included."""
     command = [sys.executable, "-m", "tmcore", *map(str, arguments)]
     return timed(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+
+
+def timed_with_memory(*arguments: object) -> tuple[float, float]:
+    """Wall time and peak resident megabytes of `tmlens ARGUMENTS`, on Linux."""
+    command = [sys.executable, "-m", "tmcore", *map(str, arguments)]
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peak = 0
+    while process.poll() is None:  # getrusage would count this process's own peak from before the fork
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+        time.sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, peak / 1024

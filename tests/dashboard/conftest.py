@@ -13,14 +13,12 @@ expect.set_options(timeout=60_000)
 
 
 @contextmanager
-def running_dashboard(*arguments, **options):
+def running_dashboard(*arguments, program=(sys.executable, "-m", "tmcore"), **options):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [
-        sys.executable,
-        "-m",
-        "tmcore",
+        *program,
         "app",
         *map(str, arguments),
         "--no-browser",
