@@ -7,6 +7,7 @@ import pandas as pd
 
 from tmcore.analysis import comparison, slices
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.factors_files import is_score
 from tmcore.analysis.factors_sources import AXES, Experiment, from_study
 from tmcore.errors import InputError, check_choice
 
@@ -15,6 +16,8 @@ NOISE, UNTESTED = "within noise", "not tested"
 MAX_FACTORS, MAX_VALUES = 6, 12  # drawn in box plots
 
 _TIE = 1e-9
+_OWN_HEADINGS = {"rank", "name", "system", COMBINED, "delta", "p", "seeds", "seed spread"}
+_OWN_HEADINGS |= {"against baseline", "against first"}
 _BOX_COLUMNS = ["factor", "value", "systems", "mean", "sd", "min", "q1", "median", "q3", "max"]
 
 
@@ -86,6 +89,11 @@ def differences(experiment: Experiment, against: str) -> pd.DataFrame:
     return table.drop(against)
 
 
+def heading(factor: str) -> str:
+    """A factor's column, which must not pass for one of a table's own."""
+    return f"{factor} (factor)" if factor in _OWN_HEADINGS or is_score(factor) else factor
+
+
 def ranking(experiment: Experiment) -> pd.DataFrame:
     """The baseline, then the contenders from best to worst. Columns with nothing to say are left out."""
     ranks, baseline = _ranks(experiment), experiment.baseline
@@ -104,7 +112,7 @@ def ranking(experiment: Experiment) -> pd.DataFrame:
     if (spread := seed_spread(experiment)).notna().any():
         columns |= {"seeds": experiment.runs["name"].value_counts(), "seed spread": spread}
     for factor, values in experiment.factors.items():
-        columns[f"{factor} (factor)" if factor in columns else factor] = pd.Series(values)
+        columns[heading(factor)] = pd.Series(values)
     table = pd.DataFrame({name: column.reindex(names) for name, column in columns.items()})
     return table.dropna(axis="columns", how="all").reset_index(drop=True)
 

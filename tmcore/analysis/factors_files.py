@@ -26,6 +26,7 @@ _KNOWN = {name: name for name in (*_NAME_COLUMNS, "seed", "interval", "bleu", "c
     "bertf": "bertscore",
     "devbleu": "dev_bleu",
     "bleudev": "dev_bleu",
+    "validbleu": "dev_bleu",
     "systemname": "name",
     "schemeno": "scheme",
     "schemenumber": "scheme",
@@ -76,32 +77,35 @@ def _column(header: str) -> str:
     return _KNOWN.get(bare, header)
 
 
+def _scheme_name(where: str, cell: str) -> str:
+    if not (found := re.fullmatch(r"(\d{1,9})([.,]0+)?", cell)):
+        return cell
+    if (number := int(found[1])) > len(SCHEMES):
+        raise InputError(
+            f"{where}: there is no scheme {cell}. They run from 1 to {len(SCHEMES)}, and 0 is the baseline. "
+            "For a numbering of your own, call the column system."
+        )
+    return SCHEMES[number].name if number else BASELINE
+
+
 def _named(file: str, table: pd.DataFrame) -> pd.DataFrame:
     if table.empty:
         raise InputError(f"{file} has no rows under its header.")
     column = next((name for name in _NAME_COLUMNS if name in table), table.columns[0])
     if is_score(column) or column == "seed":
         raise InputError(f"{file} needs a column that names each row: scheme or system.")
-    names = []
-    for line, name in table[column].items():
-        if not name:
-            raise InputError(f"{file}, line {line}: the {column} is missing.")
-        if column == "scheme" and (number := re.fullmatch(r"(\d{1,9})([.,]0+)?", name)):
-            if int(number[1]) > len(SCHEMES):
-                raise InputError(
-                    f"{file}, line {line}: there is no scheme {name}. They run from 1 to {len(SCHEMES)}, and "
-                    "0 is the baseline. For a numbering of your own, call the column system."
-                )
-            name = SCHEMES[int(number[1])].name if int(number[1]) else BASELINE
-        names.append(name)
-    return table.drop(columns=column).assign(name=names)
+    if len(unnamed := table.index[table[column] == ""]):
+        raise InputError(f"{file}, line {unnamed[0]}: the {column} is missing.")
+    if "scheme" in table:
+        table["scheme"] = [_scheme_name(f"{file}, line {n}", cell) for n, cell in table["scheme"].items()]
+    return table.rename(columns={column: "name"})
 
 
 def _number(where: str, column: str, text: str) -> float:
     """No score reaches a thousand, so a comma is always a decimal one."""
     if text.lower() in _EMPTY:
         return math.nan
-    written = text.replace(",", ".").replace("−", "-").lstrip("'±").removesuffix("%").strip()
+    written = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-").strip("'±% ")
     if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", written):
         raise InputError(f"{where}: {column} '{text[:30]}' is not a number such as 28.8.")
     if column in ("bleu", "dev_bleu", "chrf", "chrf++", "interval") and not 0 <= float(written) <= 100:

@@ -140,6 +140,7 @@ def method(experiment: Experiment) -> str:
         said.append(f"A {metric} difference is within noise where the two 95% intervals overlap.")
     if factors.seed_spread(experiment).notna().any():
         said.append("Scores are means over seeds, and a difference must exceed both systems' seed spread.")
+        said += ["Whatever is computed from outputs is for the first seed."] * bool(experiment.study)
     if others := sorted({*experiment.names} - {*experiment.contenders, str(experiment.baseline)}):
         said.append(f"Left out, for want of a {metric} score or of any factor: {listed(others)}.")
     if len(experiment.contenders) > 1 and not factors.has_dev(experiment):

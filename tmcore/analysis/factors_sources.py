@@ -1,6 +1,7 @@
 """Where systems with scores and factors come from: a score table, the paper, or a study's outputs."""
 
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ import pandas as pd
 from tmcore.analysis.baselines import scores_with_intervals
 from tmcore.analysis.evaluation import Evaluation, remembered
 from tmcore.analysis.factors_files import BASELINE, Factors, read_scores, scheme_of
+from tmcore.corpus.inputs import SWEEP_SCORES_FILE
 from tmcore.corpus.sources import DataFile, in_memory, locate, on_disk
 from tmcore.enrichment.schemes import COVERAGES, ORDERS, PARTS, SCHEMES, SIDES
 from tmcore.errors import InputError, check_choice
@@ -20,7 +22,13 @@ AXES = {"coverage": COVERAGES, "parts": PARTS, "side": SIDES, "order": ORDERS}
 PUBLISHED_FILE = SAMPLE_FOLDER / "scheme_scores" / "wang-lepage-table5.csv"
 MEASURED_FILE = SAMPLE_FOLDER / "scheme_scores" / "measured-multi30k.csv"
 
+_ROUNDING = 0.006  # a spreadsheet may have saved two decimals
 _PUBLISHED_BASELINE, _PUBLISHED_INTERVAL = 29.6, 0.8  # the paper's Table 6, and the caption of its Table 5
+
+
+def _folded(value: str) -> str:
+    """`Formal` and `formal.` are one group."""
+    return unicodedata.normalize("NFKC", value).casefold().removesuffix(".")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +63,17 @@ class Experiment:
         scored = [name for name in self.scores[self.metrics[0]].dropna().index if name != self.baseline]
         if not any(map(scheme_of, scored)):
             return scored
-        return [name for name in scored if any(name in values for values in self.factors.values())]
+        grouped = set().union(*self.factors.values())
+        return [name for name in scored if scheme_of(name) or name in grouped]
 
     def with_factors(self, factors: Factors) -> "Experiment":
         """Add factors, or change values. An empty value takes a system out of that factor."""
         merged = {factor: dict(values) for factor, values in self.factors.items()}
         for factor, values in factors.items():
+            known = merged.setdefault(factor, {})
+            spellings = {_folded(value): value for value in known.values()}
             for name, value in values.items():
-                merged.setdefault(factor, {})[self._known(name)] = value
+                known[self._known(name)] = value and spellings.setdefault(_folded(value), value)
         kept = {factor: {n: v for n, v in values.items() if v} for factor, values in merged.items()}
         return replace(self, factors={factor: values for factor, values in kept.items() if values})
 
@@ -82,12 +93,12 @@ def has_schemes(study: Evaluation) -> bool:
     return any(map(scheme_of, study.systems))
 
 
-def _by_names(runs: pd.DataFrame, notes: Sequence[str], study: Evaluation | None = None) -> Experiment:
-    """With the factors and the baseline that the systems' names imply."""
-    numbers = {name: scheme_of(name) for name in runs["name"]}
+def _by_schemes(runs: pd.DataFrame, schemes: Mapping[str, str]) -> Experiment:
+    """With the factors and the baseline that follow from each system's entry in `schemes`, or its name."""
+    numbers = {name: scheme_of(schemes.get(name, name)) for name in runs["name"]}
     axes = {axis: {name: getattr(SCHEMES[n], axis) for name, n in numbers.items() if n} for axis in AXES}
     baseline = next((name for name, number in numbers.items() if number == 0), None)
-    return Experiment(runs, {}, baseline, tuple(notes), study).with_factors(axes)
+    return Experiment(runs, {}, baseline).with_factors(axes)
 
 
 def data_file(path: str | Path) -> DataFile:
@@ -97,7 +108,7 @@ def data_file(path: str | Path) -> DataFile:
 def from_table(file: DataFile | str | Path) -> Experiment:
     """A CSV, TSV or spreadsheet with a row for each scheme or system."""
     runs, factors = read_scores(file if isinstance(file, DataFile) else data_file(file))
-    experiment = _by_names(runs, ()).with_factors(factors)
+    experiment = _by_schemes(runs, factors.get("scheme", {})).with_factors(factors)
     notes = []
     if {"bleu", "bertscore"} <= set(runs) and runs["bleu"].max() <= 1:
         notes.append("No BLEU is above 1. It is read as out of 100: multiply it first if it is out of 1.")
@@ -131,20 +142,18 @@ def shipped_tables() -> dict[str, Callable[[], Experiment]]:
     return {"paper": published} | ({"measured": measured} if MEASURED_FILE.exists() else {})
 
 
-def _with_sweep(study: Evaluation, runs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Put a sweep's seeds and dev scores in place of single runs, if they are scores of these outputs."""
-    sweep = read_scores(in_memory("scheme-scores.csv", study.corpus.sweep_scores.encode()))[0]
+def _with_sweep(study: Evaluation, runs: pd.DataFrame) -> pd.DataFrame:
+    """A sweep's seeds and dev scores in place of single runs. The outputs are those of its first seed."""
+    sweep = read_scores(in_memory(SWEEP_SCORES_FILE, study.corpus.sweep_scores.encode()))[0]
     sweep = sweep[sweep["name"].isin(runs["name"])]
     first = sweep.drop_duplicates("name").set_index("name").reindex(columns=["bleu", "chrf"])
     own = runs.set_index("name")
-    if not np.allclose(first, own.loc[first.index, first.columns], atol=0.006):
-        return runs, [
-            "Seeds and dev scores are left out: scheme-scores.csv is for other outputs or settings."
-        ]
+    if first.empty or not np.allclose(first, own.loc[first.index, first.columns], rtol=0, atol=_ROUNDING):
+        raise InputError(f"{SWEEP_SCORES_FILE} is for other outputs or settings.")
     merged = pd.concat([sweep, runs[~runs["name"].isin(sweep["name"])]], ignore_index=True)
     if "bertscore" in own:
         merged["bertscore"] = merged["name"].map(own["bertscore"])
-    return merged, []
+    return merged
 
 
 @remembered
@@ -160,7 +169,10 @@ def from_study(study: Evaluation, bertscore: bool = False) -> Experiment:
         else:
             runs[metric] = scores
     if study.corpus.sweep_scores:
-        runs, doubts = _with_sweep(study, runs)
-        notes += doubts
+        try:
+            runs = _with_sweep(study, runs)
+        except InputError as error:
+            notes.append(f"Seeds and dev scores are left out: {error}")
     ends = scores_with_intervals(study, "bleu", study.systems, slice(None)).set_index("name")
-    return _by_names(runs.assign(interval=runs["name"].map((ends["high"] - ends["low"]) / 2)), notes, study)
+    runs["interval"] = runs["name"].map((ends["high"] - ends["low"]) / 2)
+    return replace(_by_schemes(runs, {}), notes=tuple(notes), study=study)

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from tmcore.analysis import factors_sources
+from tmcore.analysis.factors import heading
 from tmcore.analysis.factors_files import Factors
 from tmcore.analysis.factors_sources import Experiment
 from tmcore.corpus.sources import in_memory
@@ -63,7 +64,7 @@ def _uploaded() -> Experiment:
 
 
 def _of_study(study: Study) -> Experiment:
-    key, chosen = "add bertscore", st.session_state[_CHOICES]
+    key, chosen = f"add bertscore {id(study.corpus)}", st.session_state[_CHOICES]
     help = (
         "The paper ranks by BLEU and BERTScore. Its model is downloaded on first use, and is slow on a CPU."
     )
@@ -144,7 +145,7 @@ def edit_factors(experiment: Experiment) -> None:
             "Add a factor", key="new factor", placeholder=hint, on_change=add, max_chars=40, width=320
         )
         st.button("Discard my factors", on_click=reset, disabled=not own)
-    headings = {str(at): factor for at, factor in enumerate(factors)}
+    headings = {str(at): heading(factor) for at, factor in enumerate(factors)}
     st.data_editor(
         table, key=key, on_change=save, hide_index=True, disabled=["system"], column_config=headings
     )

@@ -127,7 +127,7 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
             "zeroline": False,
             "showline": True,
             "fixedrange": True,
-            "title": {"text": f"<b>{plain(factor)}</b>", "standoff": 4},
+            "title": {"text": f"<b>{plain(factor)}</b>", "standoff": 12},
         }
         start += len(by_value) + _PANEL_GAP
         points = _points(by_value).join(seeds)
