@@ -56,12 +56,10 @@ def compare(
     """Set studies side by side: a column a language pair, with each verdict."""
     named = {argument: _inputs(argument, source_lang, target_lang) for argument in studies}
 
-    import pandas as pd
-
     from tmcore.corpus.protection import output_file, protect_inputs
     from tmcore.report.side_by_side import summary_for_table, table_of_summaries
     from tmcore.report.summary import records, to_json
-    from tmcore.report.tables import TABLE_FORMATS, shown_columns, table_bytes
+    from tmcore.report.tables import TABLE_FORMATS, as_shown, table_bytes
 
     check_choice("format", format, ["text", "json", *TABLE_FORMATS])
     out = out and output_file(out, *(f".{name}" for name in TABLE_FORMATS))
@@ -81,6 +79,6 @@ def compare(
     if as_json or format == "json":
         print(to_json({"table": records(table), "studies": summaries}))
     elif format == "text":
-        print_table(pd.DataFrame({column.name: column.cells for column in shown_columns(table)}))
+        print_table(as_shown(table))
     else:
         sys.stdout.buffer.write(table_bytes(table, format))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tmcore.cache import cache_folder
 from tmcore.corpus import Corpus, datasets
+from tmcore.corpus.archive import find_saved
 from tmcore.corpus.assemble import assemble, extend
 from tmcore.corpus.inputs import Inputs, open_inputs
 from tmcore.corpus.model import counted
@@ -16,6 +17,7 @@ from tmcore.corpus.roles import guess
 from tmcore.corpus.roles.direction import LanguageChoiceError, safe_tag
 from tmcore.corpus.sources import DataFile, in_zip
 from tmcore.errors import InputError
+from tmcore.study import Study
 
 _PREVIEW_BYTES = 5 * 1024**2  # a larger file is not read just to show that it is not used
 _fetching = threading.Lock()
@@ -31,6 +33,7 @@ class Draft:
     corrected: bool = False
     previews: tuple[str, ...] = ()  # one a role
     reverse: "Draft | None" = field(default=None, repr=False)  # what a swap goes back to
+    saved: Study | None = None  # the saved study that was opened
 
 
 def _preview(inputs: Inputs, role: Role) -> str:
@@ -61,6 +64,9 @@ def _guessed(inputs: Inputs, source: str = "", target: str = "", swap: bool = Fa
 
 
 def from_files(paths: Sequence[Path | DataFile], root: Path | None = None) -> Draft:
+    if find_saved(paths, root):
+        study = Study.load(paths, root=root)
+        return replace(around(study.corpus), saved=study)
     return _guessed(open_inputs(paths, root=root))
 
 

@@ -53,7 +53,9 @@ def do_asked_work() -> None:
     del st.session_state[_WORK]
     before, study = current_draft(), state.current_study()
     _keep(draft)
-    if draft.corpus:
+    if draft.saved and work is data_draft.from_files:
+        state.open_saved(draft.saved)
+    elif draft.corpus:
         # Corrected or added files keep the settings and the searches. Other files start afresh.
         same = draft.inputs is before.inputs and draft.corpus.target_lang == study.corpus.target_lang
         state.open_study(Study(draft.corpus, study.settings, study.results) if same else Study(draft.corpus))
@@ -81,7 +83,7 @@ def _upload() -> None:
         key="study files",
         on_change=changed,
         help="Text, CSV, TSV, Excel, JSON Lines, Parquet, TMX, XLIFF or WMT XML, compressed or not, or a zip "
-        "of a folder. Roles are guessed from the names, and you can correct them.",
+        "of a folder, or a saved study. Roles are guessed from the names, and you can correct them.",
     )
 
 
@@ -97,10 +99,12 @@ def _add() -> None:
 
 def _folder() -> None:
     root = state.served_folder()
-    inside = sorted(path.name for path in root.glob("[!._]*") if path.suffix == ".zip" or path.is_dir())
+    inside = sorted(
+        path.name for path in root.glob("[!._]*") if path.suffix in (".zip", ".tmlens") or path.is_dir()
+    )
     with st.form("folder", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(
-            f"A folder, zip or study.toml under {text(root.name)}",
+            f"A folder, zip, study.toml or saved study under {text(root.name)}",
             placeholder=", ".join(inside[:8]),
             help="Leave it empty for the folder that the dashboard was started on.",
         )

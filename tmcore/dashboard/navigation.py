@@ -16,6 +16,7 @@ PAGES = [
     "lengths",
     "enrichment",
     "schemes",
+    "report",
 ]
 HOME = "baselines"
 

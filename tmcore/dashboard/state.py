@@ -105,6 +105,22 @@ def open_study(study: Study) -> None:
     _switch_to(name)
 
 
+def open_saved(study: Study) -> None:
+    """A saved study's settings are a visitor's word too, so a model that is out of bounds is dropped."""
+    try:
+        check_model(study.settings.bertscore_model)
+    except InputError:
+        study = study.with_settings(bertscore_model=None)
+    open_study(study)
+
+
+def open_studies() -> dict[str, Study]:
+    """This visitor's, in a steady order."""
+    with _lock:
+        own = {name: study for (visitor, name), study in _studies.items() if visitor == visitor_id()}
+    return dict(sorted(own.items(), key=lambda item: (item[1].corpus.name, item[0])))
+
+
 def open_sample(name: str) -> None:
     _switch_to(name)
 

@@ -23,6 +23,7 @@ PNG_DPI = 600
 _CSS_DPI = 96
 # Figures are laid out this wide and then shrunk, so that marks sized for a screen suit the page.
 _COLUMN_PIXELS = 440
+_PLOT_PIXELS = 380  # the most height, unless rows of names need more
 _FONT_PIXELS = 14  # 7.4 pt in print
 _LINE_PIXELS = 19
 _LINE_CHARACTERS = 52
@@ -106,7 +107,9 @@ def _for_print(original: go.Figure) -> dict[str, Any]:
     columns = 2 if panels > 2 else 1
     characters = columns * _LINE_CHARACTERS
     legend_lines = _place_legend(figure, characters)
-    plot_height = max(layout.height or 340, _fit_axes(figure, characters))
+    height = layout.height or _PLOT_PIXELS
+    has_rows = layout.yaxis.type == "category"
+    plot_height = max(height if has_rows else min(height, _PLOT_PIXELS), _fit_axes(figure, characters))
 
     headings = list(figure.select_annotations({"yref": "paper", "yanchor": "bottom"}))
     for heading in headings:

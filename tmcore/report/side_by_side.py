@@ -39,8 +39,11 @@ def _verdicts(found: Summary, metric: str) -> dict[str, object]:
     tests = [row for row in found["comparisons"] if row["metric"] == metric and row["verdict"] != "no score"]
     if "best_tm" not in found or not tests:
         return {}
-    verdicts = Counter(row["verdict"] for row in tests)
+    verdicts, scores = Counter(row["verdict"] for row in tests), _scores(found, metric)
+    best = (min if metric == "ter" else max)(tests, key=lambda row: row["delta"])
     return {
+        "Best system": scores[best["system"]],
+        "Best system minus best TM": best["delta"],
         "Systems that beat the best TM": f"{verdicts['better']} of {len(tests)}",
         "Systems within noise of it": f"{verdicts['within noise']} of {len(tests)}",
     }

@@ -149,6 +149,11 @@ def shown_columns(frame: pd.DataFrame) -> list[Shown]:
     return result
 
 
+def as_shown(frame: pd.DataFrame) -> pd.DataFrame:
+    """Every cell as rounded text, for a table whose columns mix numbers and words."""
+    return pd.DataFrame([column.cells for column in shown_columns(frame)], index=frame.columns).T
+
+
 # Markdown
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~$&#:@]|^[-+=]|(?<=\d)[.)](?= |$)")

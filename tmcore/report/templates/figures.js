@@ -2,9 +2,11 @@
 // Draws plotly figures to fit a screen, a phone or a printed page.
 
 const PRINT_WIDTH = 670;
+const PRINT_HEIGHT = 380;
 const NARROW = 480;
 const CHARACTER_WIDTH = 7;
 const figures = new Map(); // element -> the figure as it was made
+const isTouched = matchMedia("(pointer: coarse)").matches;
 const hasWebGL = () => (hasWebGL.known ??= Boolean(document.createElement("canvas").getContext("webgl")));
 
 // Plotly never wraps text. An escaped character such as &lt; must stay whole.
@@ -35,7 +37,9 @@ function fittedLayout(original, room) {
     layout.xaxis.autotickangles = [0, 90];
   }
   // A finger on a figure must scroll the page. The figure's buttons turn selecting on.
-  if (!layout.dragmode || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+  if (!layout.dragmode || isTouched) layout.dragmode = false;
+  if (room === PRINT_WIDTH && !layout.yaxis.categoryarray) layout.height = Math.min(layout.height, PRINT_HEIGHT);
+  layout.modebar = { orientation: "v", bgcolor: "#ffffffcc", color: "#8a8f98", activecolor: "#0072b2" };
   return layout;
 }
 
@@ -49,6 +53,7 @@ function draw(element, figure = figures.get(element), width = element.clientWidt
   element.classList.toggle("scrolls", Boolean(figure.layout.xaxis2));
   return Plotly.react(element, data, fittedLayout(figure.layout, width), {
     displaylogo: false,
+    displayModeBar: isTouched ? tools.length > 0 : "hover",
     modeBarButtons: [[...tools, "toImage"]],
     toImageButtonOptions: { format: "svg", filename: element.dataset.figure ?? element.id },
   });

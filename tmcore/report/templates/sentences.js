@@ -1,6 +1,6 @@
 // The searchable list of sentences. Corpus text reaches the page only as text nodes.
 
-const PAGE_SIZE = 8;
+const PAGE_SIZE = 5;
 const byId = (id) => document.getElementById(id);
 const formatCount = (count) => count.toLocaleString("en");
 

@@ -1,0 +1,81 @@
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from tmcore.corpus.archive import SUFFIX
+from tmcore.dashboard import widgets as ui
+from tmcore.dashboard.report_exports import file_name, prepared_download, show_exports, show_side_by_side
+from tmcore.report.catalogue import chosen_metrics
+from tmcore.report.explorer import text_statement
+from tmcore.report.page import report_bytes
+
+ui.page_header("Report", "How do I hand these results to a collaborator, or put them in a paper?")
+study = ui.searched_study()
+
+
+def choose_metric() -> Sequence[str]:
+    with st.columns(3)[0]:
+        metric = ui.choose_metric(study)
+    ui.require_scores(study, metric)
+    return [metric]
+
+
+def report() -> None:
+    ui.answer(
+        "One HTML file with the findings, figures and method. It needs only a browser, and works offline."
+    )
+    marks = study.annotations
+    title, notes = f"title {id(marks)}", f"notes {id(marks)}"
+    st.text_input(
+        "Title",
+        marks.title,
+        key=title,
+        placeholder=study.corpus.name,
+        on_change=lambda: setattr(marks, "title", st.session_state[title]),
+    )
+    st.text_area(
+        "Your notes",
+        marks.summary,
+        key=notes,
+        help="Shown under the findings, in both kinds of report.",
+        on_change=lambda: setattr(marks, "summary", st.session_state[notes]),
+    )
+    added = choose_metric()
+    kinds = {"With sentences": (False, "-report.html"), "Figures only": (True, "-figures.html")}
+    for column, (kind, (figures_only, ending)) in zip(st.columns(2, border=True), kinds.items(), strict=True):
+        column.markdown(f"**{kind}**")
+        column.markdown(ui.text(text_statement(study, chosen_metrics(study, added)[0], figures_only)))
+        column.download_button(
+            "Download figures only" if figures_only else "Download the report",
+            partial(report_bytes, study, added, figures_only=figures_only),
+            file_name(study, ending),
+            "text/html",
+            on_click="ignore",
+            type="secondary" if figures_only else "primary",
+        )
+
+
+def exports() -> None:
+    ui.answer("Tables and figures at a paper's column width, so that no number is retyped.")
+    show_exports(study, choose_metric())
+
+
+def save() -> None:
+    ui.answer("One file with the inputs, settings, results, stars and notes. It reopens without a search.")
+    st.markdown(
+        "It holds **all of the text, train and dev included**. Open it on the Data page, or give it to any "
+        "`tmlens` command."
+    )
+    prepared_download("Save this study", file_name(study, SUFFIX), study.to_bytes)
+
+
+def side_by_side() -> None:
+    ui.answer("A column for each study, as in Table 4 of Knowles and Littell, with its verdicts.")
+    show_side_by_side()
+
+
+views = {"Report": report, "Exports": exports, "Save": save, "Side by side": side_by_side}
+view, tab = ui.open_tab(list(views), "share")
+with tab:
+    views[view]()

@@ -1,0 +1,37 @@
+"""Any figure on a page as SVG, PDF or PNG, at the width of a paper's column."""
+
+from functools import partial
+from importlib.util import find_spec
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from tmcore.report.file_names import with_safe_names
+from tmcore.report.images import IMAGE_FORMATS, figure_images
+
+
+def can_draw_images() -> bool:
+    """If not, it says what to install."""
+    if not (found := find_spec("kaleido")):
+        st.caption('For SVG, PDF and PNG files, run `pip install ".[images]"` in the TM Lens folder.')
+    return bool(found)
+
+
+def _image(figure: go.Figure, format: str) -> bytes:
+    return figure_images({"figure": figure}, [format])[f"figure.{format}"]
+
+
+def download_figure(figure: go.Figure, name: str = "") -> None:
+    """`name` is the file's, and by default comes from the axes. An image is drawn only on a click."""
+    name = name or f"{figure.layout.yaxis.title.text or ''} {figure.layout.xaxis.title.text or ''}"
+    [stem] = with_safe_names({name: figure})
+    with st.popover("Download figure", type="tertiary", key=f"figure {name}"):
+        for format in IMAGE_FORMATS if can_draw_images() else ():
+            st.download_button(
+                format.upper(),
+                partial(_image, figure, format),
+                f"{stem}.{format}",
+                key=f"figure {name}.{format}",
+                on_click="ignore",
+                type="tertiary",
+            )

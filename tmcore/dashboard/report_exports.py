@@ -1,0 +1,86 @@
+"""The Report page's exports, and its table of several studies."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from tmcore.corpus.archive import SUFFIX
+from tmcore.corpus.sources import in_memory
+from tmcore.dashboard import state
+from tmcore.dashboard import widgets as ui
+from tmcore.dashboard.figure_downloads import can_draw_images, download_figure
+from tmcore.dashboard.jobs import run
+from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS
+from tmcore.report import catalogue
+from tmcore.report.bundle import FORMATS, export_zip
+from tmcore.report.file_names import with_safe_names
+from tmcore.report.methods import methods_paragraph
+from tmcore.report.side_by_side import side_by_side
+from tmcore.report.tables import TABLE_FORMATS, as_shown
+from tmcore.study import Study
+
+
+def file_name(study: Study, ending: str) -> str:
+    [stem] = with_safe_names({study.corpus.name: study})
+    return stem + ending
+
+
+def prepared_download(label: str, name: str, make: Callable[..., bytes], *arguments: Any) -> None:
+    """For a file that takes a while, so that it shows progress and any error."""
+    if st.button(label):
+        content = run(make, *arguments)
+        st.download_button(ui.text(f"Download {name}"), content, name, on_click="ignore", type="primary")
+
+
+def show_exports(study: Study, added: Sequence[str]) -> None:
+    metric, metrics = catalogue.chosen_metrics(study, added)
+    st.subheader("Everything at once", anchor=False)
+    st.caption(
+        "Every table and figure, the TM outputs as text, the matches as TMX and the methods paragraph. "
+        "Some tables quote the test set and the memory."
+    )
+    offered = FORMATS if can_draw_images() else TABLE_FORMATS
+    formats = st.pills("Formats", offered, selection_mode="multi", default=offered)
+    memory = bool(study.tms) and st.checkbox("Add all of train and dev as TMX")
+    prepared_download(
+        "Prepare the zip", file_name(study, "-export.zip"), export_zip, study, added, formats, memory
+    )
+
+    st.subheader("Methods paragraph", anchor=False)
+    st.code(methods_paragraph(study, metrics), language=None, wrap_lines=True)
+
+    st.subheader("One figure", anchor=False)
+    figures = catalogue.figures(study, metric)
+    with st.columns(3)[0]:
+        name = ui.choose("Figure", list(figures), "figure")
+    figure = run(_made, study, name, metric)
+    st.plotly_chart(figure, config={"displayModeBar": False})
+    download_figure(figure, name)
+
+
+def _made(study: Study, name: str, metric: str) -> go.Figure:
+    return catalogue.figures(study, metric)[name]()
+
+
+def _table(studies: Sequence[Study], uploads: Sequence[Any], metric: str) -> pd.DataFrame:
+    saved = (Study.load([in_memory(file.name, file.getvalue())]) for file in uploads)
+    return side_by_side(chain(studies, saved), [metric])
+
+
+def show_side_by_side() -> None:
+    studies = state.open_studies()
+    names = {key: f"{number}. {studies[key].corpus.name}" for number, key in enumerate(studies, start=1)}
+    left, right = st.columns([3, 1])
+    chosen = left.multiselect("Studies open in this browser", studies, list(studies), names.__getitem__)
+    metric = right.selectbox("Metric", NGRAM_METRICS, format_func=METRIC_LABELS.__getitem__)
+    uploads = st.file_uploader("Add saved studies", type=SUFFIX, accept_multiple_files=True)
+    if not chosen and not uploads:
+        st.info("Choose studies, or open further ones on the Data page.")
+        return
+    table = run(_table, [studies[key] for key in chosen], uploads, metric)
+    st.dataframe(as_shown(table), hide_index=True, height="content")
+    ui.download_table(table, "side-by-side")
