@@ -45,6 +45,7 @@ def _steps(page: Page) -> dict[str, Callable[[], object]]:
         return act
 
     def draw_box() -> None:
+        page.get_by_role("button", name="Box Select").first.click()
         area = page.locator(".nsewdrag").first.bounding_box()
         assert area
         for share, press in (0.15, page.mouse.down), (0.6, page.mouse.up):

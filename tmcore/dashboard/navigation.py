@@ -22,6 +22,8 @@ HOME = "baselines"
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 3rem; max-width: 1250px; }
+h1 { font-size: 2rem !important; padding: .5rem 0 0 !important; }
+h3 { font-size: 1.3rem !important; }
 .answer { font-size: 1.15rem; line-height: 1.5; margin: 0; }
 .segments { width: 100%; border-collapse: collapse; }
 .segments th, .segments td { padding: .4rem .6rem; border-top: 1px solid #8883; vertical-align: top; }

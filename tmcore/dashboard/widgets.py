@@ -100,7 +100,9 @@ def show_figure(figure: go.Figure) -> None:
 
 def select_in_figure(figure: go.Figure, key: str) -> list[int]:
     """The `customdata` of the marks that were clicked, boxed or lassoed."""
-    points = st.plotly_chart(figure, key=key, on_select="rerun", config=_PLOT_CONFIG).selection.points
+    figure.layout.dragmode = "pan"  # streamlit ignores clicks while the box or lasso tool is on
+    config = _PLOT_CONFIG | {"displayModeBar": True, "modeBarButtonsToRemove": ["autoScale2d", "zoom2d"]}
+    points = st.plotly_chart(figure, key=key, on_select="rerun", config=config).selection.points
     return sorted({point["customdata"] for point in points if "customdata" in point})
 
 

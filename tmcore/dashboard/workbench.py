@@ -60,6 +60,11 @@ def _annotate(study: Study, line: int) -> None:
 
 
 def show_sentence(study: Study, tm: str | None, metric: str) -> None:
+    with st.container(border=True):
+        _sentence_card(study, tm, metric)
+
+
+def _sentence_card(study: Study, tm: str | None, metric: str) -> None:
     test = study.corpus.test
     with st.container(horizontal=True, vertical_alignment="bottom"):
         line = st.number_input("Test line", 1, len(test), key="line", bind="query-params", width=160)
@@ -142,14 +147,17 @@ def browse(
     keeps_line = arrives_at_line or (row is None and st.session_state.get("line") in table["line"].to_numpy())
     if previous != (identity, row) and len(table) and not keeps_line:
         st.session_state["line"] = int(table["line"].iloc[row or 0])
-    with st.container(border=True):
-        show_sentence(study, tm, metric)
+    show_sentence(study, tm, metric)
 
 
 def browse_lines(
     study: Study, lines: Sequence[int], names: Sequence[str], tm: str | None, metric: str
 ) -> None:
     """The sentences at `lines`, or all of them, with the outputs of `names`."""
+    if len(lines) == 1:
+        if st.session_state.get("browsed") != lines:
+            st.session_state["browsed"], st.session_state["line"] = lines, lines[0]
+        return show_sentence(study, tm, metric)
     table = study.sentences(tm, metric)
     names = [name for name in dict.fromkeys([*names, tm]) if f"{name}: output" in table]
     columns = [

@@ -1,0 +1,170 @@
+import os
+import re
+import shutil
+import socket
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tmcore import Study
+from tmcore.dashboard.navigation import PAGES
+
+HOSTILE = ["<b>x</b>", "![](http://127.0.0.1:9/x)", "=1+1", "50% & _a_"]
+
+
+def visit_everything(visitor):
+    for name in PAGES:
+        visitor.go_to(name.capitalize())
+        for tab in visitor.page.get_by_role("tab").all_inner_texts()[1:]:
+            visitor.open_tab(tab)
+        expect(visitor.page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+def click_point(visitor, trace, position):
+    point = (
+        visitor.page.locator(".scatterlayer .trace").nth(trace).locator(".point").nth(position).bounding_box()
+    )
+    visitor.page.mouse.move(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2, steps=2)
+    visitor.page.wait_for_timeout(300)
+    visitor.page.mouse.down()
+    visitor.page.mouse.up()
+    visitor.settle()
+
+
+def test_the_sample_opens_with_results_and_every_view_works(dashboard, visitor):
+    visitor.visit(dashboard)
+    expect(visitor.page.locator(".answer")).to_contain_text("t5-small beat TM (all)")
+    expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("model-written")
+    visit_everything(visitor)
+
+
+def test_a_cold_deep_link_and_a_selected_point(start_dashboard, visitor, sample_data):
+    study = Study.load(sample_data / "matched")
+    visitor.visit(f"{start_dashboard()}/sentences?system=flan-t5-base")
+    expect(visitor.page.locator(".answer")).to_contain_text("flan-t5-base is at least as good")
+    worse = study.gains("flan-t5-base").query("not `MT at least as good`").reset_index()
+    position = int(worse["MT minus TM"].idxmin())
+    click_point(visitor, 1, position)
+    line = worse["line"][position]
+    expect(visitor.page.get_by_role("spinbutton", name="Test line")).to_have_value(str(line))
+    for _ in "selected", "reloaded":
+        card = visitor.page.locator(".segments")
+        for text in study.corpus.test.source, study.corpus.test.target, study.output("flan-t5-base"):
+            expect(card.first).to_contain_text(text[line - 1])
+        expect(card.last).to_contain_text(study.matches(line)["source"][0])
+        visitor.page.reload()
+        visitor.settle()
+
+
+def test_a_bucket_leads_to_its_sentences(dashboard, visitor, sample_data):
+    count = sum(len(line.split()) < 8 for line in Study.load(sample_data / "matched").corpus.test.source)
+    visitor.visit(f"{dashboard}/lengths?edges=8,15")
+    visitor.page.locator(".barlayer .point").first.hover(force=True)
+    visitor.page.locator(".barlayer .point").first.click(force=True)
+    expect(visitor.page.get_by_text(f"{count} of 200 sentences")).to_be_visible()
+
+
+def test_search_look_up_and_download(dashboard, visitor, sample_data):
+    train = Study.load(sample_data / "matched").corpus.train
+    visitor.visit(f"{dashboard}/sentences")
+    visitor.page.get_by_role("textbox", name="Search").fill("no such (text")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.get_by_text("0 of 200 sentences").first).to_be_visible()
+    visitor.page.get_by_role("button", name="Download").last.click()
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="CSV").last.click()
+    assert len(download.value.path().read_text().splitlines()) == 1
+    visitor.page.keyboard.press("Escape")
+    visitor.open_tab("Look up")
+    visitor.page.get_by_role("textbox", name="A sentence in en").fill(train.source[9])
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.locator(".segments tr").first).to_contain_text(f"train.en, line 10{train.source[9]}")
+
+
+def test_notes_and_settings_survive_a_reload_and_stay_private(dashboard, new_visitor):
+    owner, other = new_visitor(), new_visitor()
+    owner.visit(f"{dashboard}/sentences?study=mismatched&line=7")
+    owner.page.get_by_role("textbox", name="Note").fill("check this")
+    owner.page.keyboard.press("Enter")
+    owner.settle()
+    owner.page.get_by_text("Settings").click()
+    owner.page.get_by_text("Ignore case").click()
+    owner.page.get_by_role("button", name="Apply").click()
+    owner.settle()
+    for visitor, note, case in (owner, "check this", "case:lc"), (other, "", "case:mixed"):
+        visitor.visit(f"{dashboard}/sentences?study=mismatched&line=7")
+        expect(visitor.page.get_by_role("textbox", name="Note")).to_have_value(note)
+        visitor.go_to("Baselines")
+        expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("Sample: mismatched")
+        visitor.page.get_by_text("Signatures").click()
+        expect(visitor.page.get_by_test_id("stCode")).to_contain_text(case)
+        assert "study=mismatched" in visitor.page.url
+
+
+def test_hostile_text_stays_text(start_dashboard, visitor, tmp_path):
+    lines = "\n".join(HOSTILE)
+    for name in "train.en", "train.de", "dev.en", "dev.de", "test.en", "test.de", "out.de", "labels.txt":
+        (tmp_path / name).write_text(lines)
+    splits = [
+        part
+        for split in ("train", "dev", "test")
+        for lang in ("en", "de")
+        for part in (f"--{split}", tmp_path / f"{split}.{lang}")
+    ]
+    systems = [
+        part
+        for name in (HOSTILE[0], HOSTILE[1], HOSTILE[3])
+        for part in ("--system", f"{name}={tmp_path / 'out.de'}")
+    ]
+    labels = "--labels", f"{HOSTILE[1]}={tmp_path / 'labels.txt'}"
+    visitor.visit(start_dashboard(*splits, *systems, *labels, "-s", "en", "-t", "de"))
+    for name in HOSTILE[0], HOSTILE[1], HOSTILE[3]:
+        expect(visitor.page.locator(".answer")).to_contain_text(name)
+        expect(visitor.page.locator(".ytick").get_by_text(name, exact=True)).to_be_visible()
+    visitor.go_to("Sentences")
+    expect(visitor.page.locator(".segments td").first).to_have_text(HOSTILE[0])
+    visit_everything(visitor)
+
+
+@pytest.mark.parametrize("missing", [("systems", "dev"), ("train", "dev")])
+def test_a_partial_study_shows_what_it_can(start_dashboard, visitor, sample_data, tmp_path, missing):
+    ignore = shutil.ignore_patterns(*(f"{name}*" for name in missing))
+    visitor.visit(
+        start_dashboard(shutil.copytree(sample_data / "matched", tmp_path / "study", ignore=ignore))
+    )
+    expect(visitor.page.locator(".answer")).to_contain_text("chrF")
+    visit_everything(visitor)
+
+
+def test_three_visitors_at_once_under_the_workqueue_layer(start_dashboard, new_visitor, real_data, tmp_path):
+    environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue", "TMLENS_CACHE": str(tmp_path)}
+    address = start_dashboard(real_data / "de-hsb", "-s", "de", "-t", "hsb", env=environment)
+    expected = {"": "38.3 chrF", "mismatch": "well matched", "?study=mismatched": "TM (dev)"}
+    visitors = [new_visitor() for _ in expected]
+    for visitor, path in zip(visitors, expected, strict=True):
+        visitor.page.goto(f"{address}/{path}", wait_until="commit")
+    for visitor, text in zip(visitors, expected.values(), strict=True):
+        expect(visitor.page.locator(".answer")).to_contain_text(text)
+
+
+def test_it_listens_on_loopback_and_refuses_other_sites(dashboard):
+    port = urlsplit(dashboard).port
+    listening = [
+        each.laddr.ip
+        for each in psutil.net_connections()
+        if each.laddr and each.laddr.port == port and each.status == "LISTEN"
+    ]
+    assert listening == ["127.0.0.1"]
+    for host, origin in (
+        (f"127.0.0.1:{port}", "http://other.invalid"),
+        ("other.invalid", "http://other.invalid"),
+    ):
+        with (
+            socket.create_connection(("127.0.0.1", port)) as local,
+            pytest.raises(InvalidStatus, match=re.escape("403")),
+        ):
+            connect(f"ws://{host}/_stcore/stream", sock=local, origin=origin, proxy=None)
