@@ -27,17 +27,17 @@ def direction_hints(
     for source, target in chosen:
         yield language_of([source]), language_of([target])
 
+    halves = [clue for clue in found.texts if clue.in_split]
+    stated = [clue for clue in halves if clue.certain and clue.loose]
+    if len(stated) > 1 and stated[0].split == stated[1].split and stated[0].language != stated[1].language:
+        yield stated[0].language, stated[1].language
+
     outputs = [clue for clue in found.texts if f".{clue.language}." in f"{clue.file}."]  # not nllb-no-bt.txt
     yield "", language_of(clue for clue in outputs if clue.kind == "system")
 
     sources = [clue for clue in found.sides if clue.kind == "source"]
     targets = [clue for clue in found.sides if clue.kind in ("target", "reference")]
     yield language_of(sources), language_of(targets)
-
-    halves = [clue for clue in found.texts if clue.in_split]
-    stated = [clue for clue in halves if clue.certain and clue.loose]
-    if len(stated) > 1 and stated[0].split == stated[1].split and stated[0].language != stated[1].language:
-        yield stated[0].language, stated[1].language
 
     plain = language_of(clue for clue in halves if not clue.kind)  # test.de, beside test.src or test.ref
     yield ("", plain) if sources else (plain, "")
