@@ -2,6 +2,7 @@ import streamlit as st
 
 from tmcore.analysis import factors
 from tmcore.analysis import factors_findings as findings
+from tmcore.analysis.factors_files import scheme_of
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
@@ -18,7 +19,7 @@ for note in experiment.notes:
     st.caption(ui.text(note))
 
 
-def by_factor() -> None:
+def box_plots() -> None:
     drawn = [metric for metric in experiment.metrics if factors.groups(experiment, metric)]
     if drawn:
         usual = [metric for metric in drawn if metric in (drawn[0], "bertscore")]
@@ -35,12 +36,18 @@ def by_factor() -> None:
                 places = findings.mean_places(experiment, metric)
                 ui.show_table(factors.boxes(experiment, metric), f"boxes-{number}", places)
     elif experiment.contenders:
-        st.info(f"Give these systems a factor below. {ui.text(findings.undrawn(experiment))}")
+        st.info(f"For box plots, give these systems a factor below. {ui.text(findings.undrawn(experiment))}")
     else:
         st.info("The box plots appear with the first scheme. Open the study again to read new models.")
-        return
-    with st.expander("Group by factors of your own", expanded=not experiment.factors, key="own factors open"):
-        edit_factors(experiment)
+
+
+def by_factor() -> None:
+    with st.container():  # so that the editor keeps its place, and stays open, when the first plot appears
+        box_plots()
+    if experiment.contenders:
+        is_open, key = not any(map(scheme_of, experiment.names)), f"editor {hash(tuple(experiment.names))}"
+        with st.expander("Group by factors of your own", is_open, key=key):
+            edit_factors(experiment)
 
 
 def ranking() -> None:
@@ -64,7 +71,7 @@ def by_length() -> None:
         st.info("This needs outputs: a study with a baseline and another system, chosen under Scores from.")
         return
     top, names = st.container(), experiment.contenders
-    system = st.selectbox("System", names, names.index(factors.best(experiment)), width=320)
+    system: str = st.selectbox("System", names, names.index(str(factors.best(experiment))), width=320)
     table = factors.by_length(experiment, system)
     with top:
         st.markdown(ui.text(findings.lengths(experiment, table)))
@@ -74,7 +81,7 @@ def by_length() -> None:
         groups = study.groups()
         lines = groups["line"][groups["group"] == length].tolist()
         run(study.sentences, None, "bleu")
-        browse_lines(study, lines, [system, experiment.baseline], None, "bleu")
+        browse_lines(study, lines, [system, str(experiment.baseline)], None, "bleu")
 
 
 def metric_name(metric: str) -> str:

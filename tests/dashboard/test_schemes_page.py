@@ -7,6 +7,20 @@ def answer(visitor):
     return visitor.page.locator(".answer")
 
 
+def add_factor(visitor):
+    page = visitor.page
+    page.get_by_label("Add a factor").fill("size")
+    page.keyboard.press("Enter")
+    visitor.settle()
+    grid = page.locator(".stDataFrame:visible").last
+    grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 52})
+    page.keyboard.press("Enter")
+    page.locator("#portal textarea").fill("roomy")
+    page.keyboard.press("Enter")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("roomy")
+    expect(page.get_by_label("Add a factor")).to_be_visible()
+
+
 def test_the_paper_then_an_upload_that_outlives_a_page_switch(dashboard, visitor):
     page = visitor.page
     visitor.visit(f"{dashboard}/schemes")
@@ -16,6 +30,8 @@ def test_the_paper_then_an_upload_that_outlives_a_page_switch(dashboard, visitor
     visitor.open_tab("Run a sweep")
     expect(page.get_by_test_id("stCode")).to_contain_text("matched -s en -t de --scheme 3,19,36")
     visitor.open_tab("By factor")
+    visitor.choose("Scores from", "This study's systems")
+    add_factor(visitor)
 
     visitor.choose("Scores from", "A score table of yours")
     name = "![](http://127.0.0.1:9/x)"
@@ -38,15 +54,8 @@ def test_outputs_named_by_scheme_and_a_factor_of_ones_own(start_dashboard, visit
     expect(answer(visitor)).to_contain_text("Of 2 schemes, Scheme 19 (semantic, n-gram, source side)")
 
     page.get_by_text("Group by factors of your own").click()
-    page.get_by_label("Add a factor").fill("size")
-    page.keyboard.press("Enter")
     visitor.settle()
-    grid = page.locator(".stDataFrame:visible").last
-    grid.click(position={"x": grid.bounding_box()["width"] - 40, "y": 52})
-    page.keyboard.press("Enter")
-    page.locator("#portal textarea").fill("roomy")
-    page.keyboard.press("Enter")
-    expect(page.locator(".js-plotly-plot").first).to_contain_text("roomy")
+    add_factor(visitor)
     visitor.go_to("Lengths")
     visitor.go_to("Schemes")
     expect(page.locator(".js-plotly-plot").first).to_contain_text("roomy")

@@ -110,7 +110,10 @@ def ranking(experiment: Experiment) -> pd.DataFrame:
     if has_dev(experiment):
         columns["dev_bleu"] = experiment.scores["dev_bleu"]
     if (spread := seed_spread(experiment)).notna().any():
-        columns |= {"seeds": experiment.runs["name"].value_counts(), "seed spread": spread}
+        columns |= {
+            "seeds": experiment.runs.groupby("name")[experiment.metrics[0]].count(),
+            "seed spread": spread,
+        }
     for factor, values in experiment.factors.items():
         columns[heading(factor)] = pd.Series(values)
     table = pd.DataFrame({name: column.reindex(names) for name, column in columns.items()})

@@ -5,7 +5,7 @@ import streamlit as st
 
 from tmcore.analysis import factors_sources
 from tmcore.analysis.factors import heading
-from tmcore.analysis.factors_files import Factors
+from tmcore.analysis.factors_files import MAX_BYTES, Factors
 from tmcore.analysis.factors_sources import Experiment
 from tmcore.corpus.sources import in_memory
 from tmcore.dashboard import widgets as ui
@@ -51,7 +51,10 @@ def _uploaded() -> Experiment:
         st.session_state[_UPLOAD] = file and in_memory(file.name, file.getvalue())
 
     st.file_uploader(
-        "A CSV, TSV or Excel table with a row for each scheme or system", key="score upload", on_change=keep
+        "A CSV, TSV or Excel table with a row for each scheme or system",
+        key="score upload",
+        on_change=keep,
+        max_upload_size=MAX_BYTES // 10**6,
     )
     if not (file := st.session_state.get(_UPLOAD)):
         st.info(

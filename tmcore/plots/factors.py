@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from tmcore.analysis import factors
 from tmcore.analysis.factors_files import scheme_of
-from tmcore.analysis.factors_findings import MIN_BOX, label, places
+from tmcore.analysis.factors_findings import MIN_BOX, label, mean_places, places
 from tmcore.analysis.factors_sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.plots.scores import interval_rows
@@ -142,6 +142,9 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
             )
         traces += [{"xaxis": f"x{suffix}", "showlegend": False} | trace for trace in panel]
     figure.add_traces(traces)
+    # An axis that fits a few close scores would make their differences look large.
+    middle, least = experiment.scores[metric].mean(), 100 / 10 ** mean_places(experiment, metric)
+    figure.update_yaxes(autorangeoptions_include=[middle - least, middle + least])
     if experiment.baseline and pd.notna(experiment.scores[metric][experiment.baseline]):
         _add_baseline(figure, experiment, metric)
     return figure
