@@ -1,7 +1,6 @@
 """What depends on a language or its script."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import regex
 
@@ -12,7 +11,9 @@ _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 WORD = regex.compile(rf"[^\W{_UNSPACED}]+|[^\s\x1c-\x1f]\p{{M}}*")
 # The same without punctuation, except inside a word: many languages write a glottal stop as an apostrophe.
 _LETTER = rf"[^\s\p{{P}}{_UNSPACED}]"
-_DICTIONARY_WORD = regex.compile(rf"{_LETTER}+(?:\p{{P}}{_LETTER}+)*|[{_UNSPACED}]\p{{M}}*")
+DICTIONARY_WORD = regex.compile(rf"{_LETTER}+(?:\p{{P}}{_LETTER}+)*|[{_UNSPACED}]\p{{M}}*")
+# For RE2: a run of letters that both patterns take as one word.
+SPACED_LETTERS = rf"[^\P{{L}}{_UNSPACED}]+"
 
 _TWO_LETTER_CODES = {
     "cmn": "zh", "zho": "zh", "chi": "zh", "yue": "zh", "chinese": "zh",
@@ -26,16 +27,6 @@ def base_language(tag: str | None) -> str:
     """`zh-CN`, `zho_Hans` and `ZH` are all `zh`."""
     code = regex.split("[-_]", (tag or "").lower())[0]
     return _TWO_LETTER_CODES.get(code, code)
-
-
-def _lowercased(pattern: regex.Pattern[str], text: str) -> list[str]:
-    text = text.lower()
-    is_one_word = text.isalpha() and (text.isascii() or max(text) < "\u0800")  # skips the slower pattern
-    return [text] if is_one_word else pattern.findall(text)
-
-
-words_and_marks = partial(_lowercased, WORD)
-dictionary_words = partial(_lowercased, _DICTIONARY_WORD)
 
 
 def is_unspaced(segments: Sequence[str]) -> bool:

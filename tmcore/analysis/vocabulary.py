@@ -12,15 +12,20 @@ from tmcore.analysis.comparison import contenders
 from tmcore.analysis.evaluation import Evaluation, remembered, stored
 from tmcore.analysis.memories import SIDES
 from tmcore.errors import check_choice
-from tmcore.languages import dictionary_words
-from tmcore.metrics.symbols import words
+from tmcore.languages import DICTIONARY_WORD, SPACED_LETTERS
+from tmcore.metrics.symbols import Splitter, Vocabulary, lowercased_words
 from tmcore.parallel import run_jobs
 
 SHOWN = 15
+_WORDS = Splitter(DICTIONARY_WORD.findall, SPACED_LETTERS, "")
 FREQUENCY_BANDS = {"unseen": 0, "1": 1, "2–4": 2, "5–9": 5, "10–99": 10, "100–999": 100, "1,000+": 1000}
 _SAMPLED_CHARACTERS = 500_000
 _LINES_PER_JOB = 50_000
 _SIGNIFICANT_G2 = 10.83  # p < 0.001
+
+
+def dictionary_words(text: str) -> list[str]:
+    return DICTIONARY_WORD.findall(text.lower())
 
 
 def _word_pairs(text: str) -> Iterable[str]:
@@ -100,18 +105,16 @@ def _examples(items: set[str], lines: Sequence[str], split: Callable[[str], Iter
     return examples
 
 
-def _count_words(lines: Sequence[str], vocabulary: dict[str, int]) -> np.ndarray:
-    return np.bincount(
-        words(lines, dictionary_words, vocabulary, learn=False).values, minlength=len(vocabulary) + 1
-    )
+def _count_words(lines: Sequence[str], vocabulary: Vocabulary) -> np.ndarray:
+    return np.bincount(lowercased_words(lines, _WORDS, vocabulary).values, minlength=len(vocabulary) + 1)
 
 
 @stored
 def _test_word_counts(study: Evaluation, side: str) -> pd.DataFrame:
     """How often each split holds each word of the test set. Row i is word id i + 1."""
-    vocabulary: dict[str, int] = {}
-    words(getattr(study.corpus.test, side), dictionary_words, vocabulary, learn=True)
-    table = pd.DataFrame({"word": list(vocabulary)})
+    vocabulary = Vocabulary()
+    lowercased_words(getattr(study.corpus.test, side), _WORDS, vocabulary)
+    table = pd.DataFrame({"word": pd.Series(vocabulary.words, dtype="str")})
     for name, pairs in study.corpus.splits.items():
         lines = getattr(pairs, side)
         jobs = ((lines[i : i + _LINES_PER_JOB], vocabulary) for i in range(0, len(lines), _LINES_PER_JOB))
@@ -141,11 +144,11 @@ def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.D
     """The share of reference words that each output holds, by the word's frequency in train (or else dev)."""
     study.memories.require()
     counts = _test_word_counts(study, "target")
-    vocabulary = {word: i for i, word in enumerate(counts["word"], start=1)}
+    vocabulary = Vocabulary(counts["word"].tolist())
     band = np.digitize([0, *counts[next(iter(study.memories.splits))]], list(FREQUENCY_BANDS.values())) - 1
 
     def bags(lines: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        encoded = words(lines, dictionary_words, vocabulary, learn=False)
+        encoded = lowercased_words(lines, _WORDS, vocabulary)
         return np.unique(
             np.repeat(np.arange(len(lines)), encoded.lengths) * len(band) + encoded.values, return_counts=True
         )

@@ -14,10 +14,12 @@ from tmcore.metrics import formulas
 from tmcore.metrics.base import Metric, References, reference_count
 from tmcore.metrics.ngrams import clipped_matches, ngram_totals
 from tmcore.metrics.options import MetricOptions
-from tmcore.metrics.symbols import Symbols, characters, words
+from tmcore.metrics.symbols import AT_SPACES, Splitter, Symbols, Vocabulary, characters, words
 from tmcore.parallel import run_jobs
 
 _SEGMENTS_PER_JOB = 4000
+_CHRF_WORDS = Splitter(sacrebleu.CHRF()._remove_punctuation, "[^[:punct:]]+")
+_WHOLE_IN_13A = "[^[:punct:]]+|(?:[^[:punct:]0-9]|['-])+"
 _TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
 
 
@@ -30,7 +32,7 @@ class OverlapMetric(Metric):
         """The highest order of each stream."""
 
     @abstractmethod
-    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]: ...
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]: ...
 
     @abstractmethod
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
@@ -51,7 +53,7 @@ class OverlapMetric(Metric):
         return dict(zip(outputs, counts, strict=True))
 
     def _count_columns(self, columns: list[Sequence[str]], reference_columns: int) -> np.ndarray:
-        streams = self.encode([segment for column in columns for segment in column], {}, learn=True)
+        streams = self.encode([segment for column in columns for segment in column], Vocabulary())
         segments = np.arange(len(columns) * len(columns[0])).reshape(len(columns), -1)
         hypotheses = segments[reference_columns:]
         references = np.tile(segments[:reference_columns].T, (len(hypotheses), 1))
@@ -82,12 +84,12 @@ class ChrF(OverlapMetric):
     def orders(self) -> tuple[int, ...]:
         return (self.char_order, self.word_order) if self.word_order else (self.char_order,)
 
-    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
         if self.lowercase:
             segments = list(map(str.lower, segments))
         streams = [characters(segments)]
         if self.word_order:
-            streams.append(words(segments, sacrebleu.CHRF()._remove_punctuation, vocabulary, learn))
+            streams.append(words(segments, _CHRF_WORDS, vocabulary))
         return streams
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
@@ -121,27 +123,17 @@ class Bleu(OverlapMetric):
     def orders(self) -> tuple[int, ...]:
         return (self.max_order,)
 
-    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
         tokenizer = _sacrebleu(self.tokenize).tokenizer
         if self.lowercase:
             segments = list(map(str.lower, segments))
         if self.tokenize != "13a":
-            return [
-                words([tokenizer(segment.rstrip()) for segment in segments], str.split, vocabulary, learn)
-            ]
-
+            return [words([tokenizer(segment.rstrip()) for segment in segments], AT_SPACES, vocabulary)]
         # 13a looks past whitespace only to rejoin a word hyphenated at a line break, so it can go run by run.
-        def split(run: str) -> list[str]:
-            if run.isalnum():
-                return [run]
-            if run[:-1].isalnum() and run[-1] in ".,?!:":
-                return [run[:-1], run[-1]]
-            return tokenizer(run).split()
-
         rejoined = [
             segment.rstrip().replace("-\n", "") if "\n" in segment else segment for segment in segments
         ]
-        return [words(rejoined, split, vocabulary, learn)]
+        return [words(rejoined, Splitter(lambda run: tokenizer(run).split(), _WHOLE_IN_13A), vocabulary)]
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
         totals, lengths = self.totals(streams), streams[0].lengths

@@ -1,7 +1,7 @@
 """Text as arrays of integers: a symbol is a character or a word."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain, repeat
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 
-UNKNOWN_WORD = 0
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 
@@ -59,20 +58,56 @@ def _drop_spaces(codes: np.ndarray, offsets: np.ndarray, is_space: np.ndarray, k
         offsets[segment] = count
 
 
-def words(
-    segments: Sequence[str], split: Callable[[str], list[str]], vocabulary: dict[str, int], learn: bool
-) -> Symbols:
-    """Word ids. `split` cuts a run of non-space characters into words, and sees each distinct run once.
+class Splitter(NamedTuple):
+    """How a tokeniser cuts a run of non-space characters into words."""
 
-    Words outside `vocabulary` join it if `learn` is set, and otherwise become `UNKNOWN_WORD`.
-    """
+    split: Callable[[str], list[str]]
+    # Most runs need no call: `split` leaves those whole that match this RE2 pattern, and cuts off one final mark.
+    whole: str
+    final_marks: str = ".,?!:"
+
+
+AT_SPACES = Splitter(str.split, ".+", "")
+
+
+class Vocabulary:
+    """Numbers from 1 the given words, or else those of the first text that it sees. Others become 0."""
+
+    def __init__(self, known: Sequence[str] | None = None) -> None:
+        self.words = None if known is None else pa.array(known, pa.large_string())
+
+    def __len__(self) -> int:
+        return len(self.words or ())
+
+    def ids(self, found: pa.Array) -> np.ndarray:
+        if self.words is None:
+            self.words = found.unique()
+        return pc.index_in(found, self.words).fill_null(-1).to_numpy() + 1
+
+
+def words(segments: Sequence[str], splitter: Splitter, vocabulary: Vocabulary) -> Symbols:
+    """Word ids. Each distinct run is cut once, and most of the work leaves the interpreter lock free."""
     lines = pc.utf8_split_whitespace(pa.array(segments, pa.large_string()))
     runs = lines.values.dictionary_encode()
-    split_runs = list(map(split, runs.dictionary.to_pylist()))
-    found = list(chain.from_iterable(split_runs))
-    if learn:
-        for word in found:
-            vocabulary.setdefault(word, len(vocabulary) + 1)
-    ids = np.fromiter(map(vocabulary.get, found, repeat(UNKNOWN_WORD)), np.uint32, len(found))
-    in_order = Symbols(ids, _offsets(_lengths(split_runs))).take(runs.indices.to_numpy())
+    final = f"[{splitter.final_marks}]?" if splitter.final_marks else ""
+    is_simple = pc.match_substring_regex(runs.dictionary, f"^(?:{splitter.whole}){final}$").to_numpy(False)
+    simple = runs.dictionary.filter(is_simple)
+    stems = pc.utf8_rtrim(simple, splitter.final_marks)
+    has_mark = pc.not_equal(stems, simple).to_numpy(False)
+    marks = pc.utf8_slice_codeunits(simple.filter(has_mark), -1)
+    others = list(map(splitter.split, runs.dictionary.filter(~is_simple).to_pylist()))
+    found = pa.concat_arrays([stems, marks, pa.array(chain.from_iterable(others), pa.large_string())])
+
+    counts = np.empty(len(is_simple), np.int64)
+    counts[is_simple], counts[~is_simple] = 1 + has_mark, _lengths(others)
+    offsets = _offsets(counts)
+    firsts = offsets[:-1][is_simple]
+    places = np.concatenate([firsts, firsts[has_mark] + 1, np.flatnonzero(np.repeat(~is_simple, counts))])
+    ids = np.empty(len(found), np.uint32)
+    ids[places] = vocabulary.ids(found)
+    in_order = Symbols(ids, offsets).take(runs.indices.to_numpy())
     return Symbols(in_order.values, in_order.offsets[lines.offsets.to_numpy()])
+
+
+def lowercased_words(segments: Sequence[str], splitter: Splitter, vocabulary: Vocabulary) -> Symbols:
+    return words(list(map(str.lower, segments)), splitter, vocabulary)

@@ -8,7 +8,7 @@ import sacrebleu
 
 from tmcore import progress
 from tmcore.metrics.base import Metric, References, reference_count
-from tmcore.metrics.symbols import words
+from tmcore.metrics.symbols import AT_SPACES, Vocabulary, words
 from tmcore.metrics.ter_edits import count_edits
 from tmcore.parallel import run_jobs
 
@@ -38,7 +38,7 @@ class Ter(Metric):
         segments = [tokenizer(text.rstrip()) for text in output]
         # Twice, as sacrebleu does: with normalisation, the second pass can split further.
         segments += [tokenizer(tokenizer((text or "").rstrip())) for stream in references for text in stream]
-        text = words(segments, str.split, {}, learn=True)
+        text = words(segments, AT_SPACES, Vocabulary())
         wanted = np.arange(len(output), len(segments))
         edits = np.empty(len(wanted))
         count_edits(text.values, text.offsets, wanted % len(output), wanted, edits)

@@ -10,10 +10,10 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from tmcore.errors import InputError, check_choice
-from tmcore.languages import words_and_marks
+from tmcore.languages import SPACED_LETTERS, WORD
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import Bleu, ChrF, overlap_metric
-from tmcore.metrics.symbols import Symbols, words
+from tmcore.metrics.symbols import Splitter, Symbols, Vocabulary, lowercased_words
 from tmcore.retrieval import scan
 from tmcore.retrieval.options import MATCHER_LABELS
 
@@ -41,8 +41,8 @@ class OverlapMatcher:
         sentence_level = self.metric.signature([[""]]).replace("|nrefs:1", "").replace("eff:no", "eff:yes")
         return f"{sentence_level}|threshold:{self.threshold:g}"
 
-    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
-        return self.metric.encode(segments, vocabulary, learn)
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
+        return self.metric.encode(segments, vocabulary)
 
     def scorer(self, queries: list[Symbols], entries: list[Symbols]) -> Scorer:
         asked, offered = self.metric.totals(queries), self.metric.totals(entries)
@@ -71,8 +71,8 @@ class EditMatcher:
     def signature(self) -> str:
         return f"edit|case:lc|run:{self.min_run}|ratio:{self.min_run_ratio:g}|threshold:{self.threshold:g}"
 
-    def encode(self, segments: Sequence[str], vocabulary: dict[str, int], learn: bool) -> list[Symbols]:
-        encoded = words(segments, words_and_marks, vocabulary, learn)
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
+        encoded = lowercased_words(segments, Splitter(WORD.findall, SPACED_LETTERS), vocabulary)
         if len(vocabulary) > 0x10FFFF:
             raise InputError("Edit matching takes at most 1,114,111 distinct words in the queries.")
         return [encoded]

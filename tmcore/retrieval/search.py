@@ -11,7 +11,7 @@ from tmcore.errors import InputError
 from tmcore.languages import is_unspaced
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import tokenizer_for
-from tmcore.metrics.symbols import Symbols
+from tmcore.metrics.symbols import Symbols, Vocabulary
 from tmcore.parallel import run_jobs, worker_count
 from tmcore.retrieval.index import QueryIndex, build_index
 from tmcore.retrieval.matchers import Matcher, make_matcher
@@ -148,8 +148,8 @@ class _Searcher:
 
     def __init__(self, queries: Sequence[str], matcher: Matcher, k: int) -> None:
         self.queries, self.matcher, self.k = queries, matcher, k
-        self.vocabulary: dict[str, int] = {}
-        streams = matcher.encode(queries, self.vocabulary, learn=True)
+        self.vocabulary = Vocabulary()
+        streams = matcher.encode(queries, self.vocabulary)
         self.blocks = []
         for members in _blocks(streams[0].lengths):
             block = [stream.take(members) for stream in streams]
@@ -160,7 +160,7 @@ class _Searcher:
         return _Searcher, (self.queries, self.matcher, self.k)
 
     def rank(self, shard: Sequence[str], to_beat: np.ndarray) -> Matches:
-        entries = self.matcher.encode(shard, self.vocabulary, learn=False)
+        entries = self.matcher.encode(shard, self.vocabulary)
         found = Matches.none(len(self.queries), self.k)
         for members, queries, index in self.blocks:
             ranking = self._rank_block(queries, index, entries, to_beat[members])
