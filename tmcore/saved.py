@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -61,6 +61,14 @@ def _annotations(given: dict[str, Any], sentences: int) -> Annotations:
     return Annotations(starred, notes, str(given["title"]), str(given["summary"]))
 
 
+def _settings(given: dict[str, Any]) -> Settings:
+    for name, kind in get_type_hints(Settings).items():
+        value = given.get(name, getattr(Settings, name))
+        if not (isinstance(value, kind) or (isinstance(value, int) and issubclass(float, kind))):
+            raise ValueError(f"the setting {name} cannot be {value!r}.")
+    return Settings(**given)
+
+
 def unpack(file: DataFile, corpus: Corpus) -> tuple[Settings, Results, Annotations]:
     """All that the file holds besides `corpus`."""
     packed, manifest = archive.open_saved(file)
@@ -73,4 +81,4 @@ def unpack(file: DataFile, corpus: Corpus) -> tuple[Settings, Results, Annotatio
                 array = np.load(io.BytesIO(packed.read(member)), allow_pickle=False)
                 results.in_memory.setdefault(key, {})[name] = array
         annotations = _annotations(manifest["annotations"], len(corpus.test))
-        return Settings(**manifest["settings"]), results, annotations
+        return _settings(manifest["settings"]), results, annotations

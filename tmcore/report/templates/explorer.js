@@ -25,7 +25,7 @@ class Explorer {
     await this.update();
     for (const id of ["gains", "arrows"].filter(byId)) {
       const linesOf = ({ points }) => new Set(points.map((point) => point.customdata).filter(Boolean));
-      byId(id).on("plotly_selected", (event) => event?.points.length && this.select(linesOf(event), id));
+      byId(id).on("plotly_selected", (event) => (event?.range || event?.lassoPoints) && this.select(linesOf(event), id));
       byId(id).on("plotly_click", (event) => setTimeout(() => this.select(linesOf(event))));
       byId(id).on("plotly_deselect", () => this.select(null, id));
     }

@@ -1,0 +1,184 @@
+import io
+import json
+import math
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import sacrebleu
+
+from tmcore import files
+from tmcore.cache import Results, cache_size
+from tmcore.corpus import limits, load_corpus
+from tmcore.errors import InputError
+from tmcore.report import catalogue
+from tmcore.report.page import report_bytes
+from tmcore.report.summary import summary
+from tmcore.retrieval import search
+from tmcore.study import Annotations, Settings, Study
+
+
+def rewritten(path, target, member, change):
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in dict.fromkeys([*old.namelist(), member]):
+            content = old.read(name) if name in old.namelist() else b""
+            new.writestr(name, change(content) if name == member else content)
+    return target
+
+
+def with_json(**changes):
+    return lambda content: json.dumps(json.loads(content) | changes)
+
+
+def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, monkeypatch):
+    study = sample.with_settings(match="chrf++", threshold=20.0)
+    study.annotations = Annotations({1, 200}, {3: "two\nlines"}, "Title", "Summary")
+    study.save(tmp_path / "a.tmlens", ["ter"])
+    tables = {name: make() for name, make in catalogue.tables(study).items()}
+    report, results = report_bytes(study, ["ter"]), summary(study, ["chrf", "ter"])
+
+    monkeypatch.setenv("TMLENS_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr(Results, "put", lambda *_: pytest.fail("a result was computed again"))
+    monkeypatch.setattr(search, "_Searcher", lambda *_: pytest.fail("a search was run again"))
+    reopened = Study.load(tmp_path / "a.tmlens")
+    assert vars(reopened.corpus) | {"read_from": 0} == vars(study.corpus) | {"read_from": 0}
+    assert (reopened.settings, reopened.annotations) == (study.settings, study.annotations)
+    for name, make in catalogue.tables(reopened).items():
+        pd.testing.assert_frame_equal(make(), tables[name])
+    assert summary(reopened, ["chrf", "ter"]) == results
+    assert report_bytes(reopened, ["ter"]) == report
+
+
+def test_odd_text_survives_and_no_path_is_written(hostile, tmp_path):
+    corpus = replace(
+        hostile.corpus,
+        name="not UTF-8: \udcff",
+        extra_references=[[None, "a\nb", "\u2028", "\0", "e\u0301", "", "😀"]],
+        own_scores={"rating": {"=1+1": [math.nan, *[0.1] * 6]}},
+        sweep_scores="name,bleu\n",
+        read_from=frozenset(["/home/private/train.en"]),
+    )
+    Study(corpus).save(tmp_path / "a.tmlens")
+    assert repr(load_corpus(tmp_path / "a.tmlens")) == repr(corpus)
+    with zipfile.ZipFile(tmp_path / "a.tmlens") as packed:
+        assert all(name.endswith((".json", ".npy")) for name in packed.namelist())
+        assert not any(b"/home/private" in packed.read(name) for name in packed.namelist())
+
+
+def test_version_1_opens(version_1):
+    study = Study.load(version_1)
+    corpus = study.corpus
+    assert {name: len(pairs) for name, pairs in corpus.splits.items()} == {"train": 6, "dev": 3, "test": 4}
+    assert (corpus.source_lang, corpus.target_lang, list(corpus.labels)) == ("en", "de", ["place"])
+    assert corpus.train.origin(0) == ("train.csv", 2)
+    assert study.settings == Settings(match="chrf++", seed=7)
+    assert study.annotations == Annotations(
+        {1, 3}, {3: "The memory has the wrong day."}, "Kitchen", "Four lines."
+    )
+    assert study.output("TM (train)")[0] == "Die Suppe ist noch heiß."
+    expected = sacrebleu.corpus_chrf(corpus.systems["draft"], study.references).score
+    assert study.corpus_scores("chrf", ["draft"]) == pytest.approx([expected])
+    assert study.corpus_scores("rating", ["draft"]) == pytest.approx([4])
+
+
+def test_its_results_never_enter_the_disk_cache(version_1, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMLENS_CACHE", str(tmp_path))
+    study = Study.load(version_1)
+    study.scores()
+    study.with_settings(match="bleu").to_bytes()
+    assert cache_size() == 0
+
+
+def test_commands_take_it_as_a_study(tmlens, version_1, tmp_path):
+    def run(*arguments):
+        return json.loads(tmlens("run", *arguments, "--json").stdout)
+
+    (tmp_path / "new.de").write_text("Die Suppe\nist\nnoch\nheiß\n")
+    tmlens("save", version_1, "--system", tmp_path / "new.de", "--seed", "8", "--out", tmp_path / "b.tmlens")
+    saved = run(tmp_path / "b.tmlens")
+    assert "seed:8" in saved["signature"] and "match=[chrF2++" in saved["signature"]
+    assert [row["name"] for row in saved["scores"]][-2:] == ["draft", "new"]
+    assert Study.load(tmp_path / "b.tmlens").annotations.starred == {1, 3}
+    assert "Die Suppe ist noch heiß." in tmlens("match", version_1, "-q", "The soup is hot").stdout
+
+
+def test_choices_that_it_can_and_cannot_follow(version_1, sample_data):
+    turned = load_corpus(version_1, "de")
+    assert (turned.test.source, turned.systems) == (load_corpus(version_1, "en", "de").test.target, {})
+    refused = {
+        "holds only en and de": {"target_lang": "fr"},
+        "original files": {"nfc": False},
+        "its own splits": {"dev": sample_data / "matched" / "dev.en"},
+        "outside the folder": {"root": sample_data},
+    }
+    for message, options in refused.items():
+        with pytest.raises(InputError, match=message):
+            Study.load(version_1, **options)
+    with pytest.raises(InputError, match="name it alone"):
+        Study.load([version_1, sample_data / "matched"])
+
+
+def pickled(_):
+    np.save(file := io.BytesIO(), np.array([{}]), allow_pickle=True)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "message"),
+    [
+        ("study.json", with_json(version=2), "newer TM Lens, in format 2"),
+        ("study.json", with_json(format="other"), "not a saved study"),
+        ("study.json", lambda _: "[", "damaged"),
+        ("study.json", with_json(settings={"colour": 1}), "damaged"),
+        ("study.json", with_json(settings={"threshold": "high"}), "damaged"),
+        ("study.json", with_json(annotations={"starred": [99], "notes": {}}), "line that the test set lacks"),
+        ("corpus.json", with_json(systems={"short": ["one line"]}), "list of 4 texts"),
+        ("corpus.json", with_json(labels={"numbers": [1, 2, 3, 4]}), "list of 4 texts"),
+        ("corpus.json", with_json(splits={}), "damaged"),
+        ("results/key/array.npy", pickled, "damaged"),
+    ],
+)
+def test_a_file_with_bad_content_is_refused(version_1, tmp_path, member, change, message):
+    with pytest.raises(InputError, match=f"bad.tmlens.*{message}"):
+        Study.load(rewritten(version_1, tmp_path / "bad.tmlens", member, change))
+
+
+def test_a_cut_or_flipped_file_is_refused_or_unharmed(version_1, tmp_path):
+    content, path, good = version_1.read_bytes(), tmp_path / "bad.tmlens", Study.load(version_1)
+    for size in 0, 10, len(content) // 2, len(content) - 1:
+        path.write_bytes(content[:size])
+        with pytest.raises(InputError, match="damaged"):
+            Study.load(path)
+    for at in range(0, len(content), len(content) // 60):
+        path.write_bytes(content[:at] + bytes([content[at] ^ 0xFF]) + content[at + 1 :])
+        try:
+            study = Study.load(path)
+        except InputError:
+            continue
+        assert study.scores().equals(good.scores())
+
+
+def test_an_oversized_file_is_refused(version_1, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "ALWAYS_UNPACKED_BYTES", 1024**2)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        Study.load(rewritten(version_1, tmp_path / "a.tmlens", "corpus.json", lambda _: " " * 30_000_000))
+
+
+def test_saving_spares_its_input_and_survives_a_failed_write(version_1, tmp_path, monkeypatch):
+    path, other = tmp_path / "a.tmlens", tmp_path / "b.tmlens"
+    for each in path, other:
+        each.write_bytes(version_1.read_bytes())
+    study = Study.load(path)
+    for target, message in (path, "is an input"), (tmp_path / "train.de", "ends in .tmlens"):
+        with pytest.raises(InputError, match=message):
+            study.save(target)
+
+    def full(_):
+        raise OSError("No space left")
+
+    monkeypatch.setattr(files.os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        study.save(other)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [version_1.read_bytes()] * 2
