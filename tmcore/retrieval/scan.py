@@ -2,6 +2,7 @@
 
 Match counts are exact. The screen is a float32 upper bound on the score, so it may pass a loser, never
 drop a winner. Indexes are cast to unsigned, which spares numba's check for negative ones.
+Each loop that may miss the processor's cache does nothing else, so that the misses overlap.
 """
 
 from typing import NamedTuple
@@ -62,13 +63,14 @@ def _step(index: QueryIndex, symbols: np.ndarray, work: Workspace, walkers: int)
     slots, positions, nodes = index.slots, work.positions, work.nodes
     mask, kept = uint64(len(slots) - 1), uint64(0)
     for walker in range(walkers):
-        position = positions[walker]
-        key = nodes[walker] << uint64(32) | uint64(symbols[position])
+        key = nodes[walker] << uint64(32) | uint64(symbols[positions[walker]])
         slot = key * HASH_MULTIPLIER >> index.shift
         while min(slots[slot, 0], slots[slot, 0] ^ key):  # neither empty nor the key, in a single branch
             slot = slot + uint64(1) & mask
-        child = slots[slot, 1]
-        positions[kept], nodes[kept] = position + uint64(1), child
+        nodes[walker] = slots[slot, 1]
+    for walker in range(walkers):
+        child = nodes[walker]
+        positions[kept], nodes[kept] = positions[walker] + uint64(1), child
         kept += uint64(child != 0)
     return np.int64(kept)
 
@@ -78,17 +80,20 @@ def _count_matches(index: QueryIndex, work: Workspace, walkers: int, order: int)
     """Fill one row of `work.matches`: how many of the walkers' features each query holds."""
     tally, rows, rare, matches = work.tally, work.rows, work.rare, work.matches[order]
     row_count, rare_count = 0, 0
-    for walker in range(walkers):  # without branches, which could not be predicted
+    for walker in range(walkers):
         node, features = np.uint32(work.nodes[walker]), work.nodes[walker] >> uint64(32)
         seen = uint64(tally[node])
         is_held = uint64(seen < features)
         tally[node] = seen + is_held
-        holders = index.holders[(node + seen) * is_held]
+        rare[walker] = (node + seen) * is_held
+    for walker in range(walkers):
+        rare[walker] = index.holders[uint64(rare[walker])]
+        tally[np.uint32(work.nodes[walker])] = 0
+    for walker in range(walkers):  # without branches, which could not be predicted
+        holders = rare[walker]
         rows[uint64(row_count)], rare[uint64(rare_count)] = -holders, holders
         row_count += holders < 0
         rare_count += holders > 0
-    for walker in range(walkers):
-        tally[np.uint32(work.nodes[walker])] = 0
     for spare in range(ROWS_PER_ADD):
         rows[uint64(row_count + spare)] = 0
 
