@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.server import running_dashboard
 from benchmarks.spliced import write_study
 from benchmarks.timing import Row
-from tests.dashboard.conftest import running_dashboard
 
 # Notes the last press or release, and the first frame drawn after the last change to the page.
 _STOPWATCH = """

@@ -116,3 +116,11 @@ def test_heavy_libraries_load_only_when_used(matched, code, absent):
     assert not absent & set(
         subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     )
+
+
+def test_output_is_utf8_without_terminal_codes_in_any_locale(tmlens, tmp_path):
+    (tmp_path / "memory.tsv").write_text("en\tja\nred door\t赤い\x1b[2J扉\n")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert (
+        "赤い\\x1b[2J扉" in tmlens("match", tmp_path / "memory.tsv", "-q", "red door", env=ascii_only).stdout
+    )

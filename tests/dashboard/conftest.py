@@ -1,46 +1,12 @@
 import shutil
-import socket
-import subprocess
-import sys
-import time
-import urllib.request
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.server import running_dashboard
+
 expect.set_options(timeout=60_000)
-
-
-@contextmanager
-def running_dashboard(*arguments, program=(sys.executable, "-m", "tmcore"), **options):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [
-        *program,
-        "app",
-        *map(str, arguments),
-        "--no-browser",
-        "--port",
-        str(port),
-    ]
-    server, address = (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, **options),
-        f"http://127.0.0.1:{port}",
-    )
-    try:
-        for _ in range(600):
-            assert server.poll() is None, "the dashboard did not start"
-            try:
-                urllib.request.urlopen(f"{address}/_stcore/health").close()
-                break
-            except OSError:
-                time.sleep(0.2)
-        yield address
-    finally:
-        server.kill()
-        server.wait()
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """The `tmlens` command. Command modules import heavy libraries only when they run."""
 
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -42,6 +44,8 @@ cli.command()(fetch)
 
 
 def main() -> None:
+    for stream in sys.stdout, sys.stderr:  # corpus text must survive any locale and any redirection
+        cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         cli(sys.argv[1:] or ["app"], prog_name="tmlens")
     except (TMLensError, OSError) as error:

@@ -1,8 +1,9 @@
 """Results go to standard output; progress and warnings to standard error."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tmcore import progress
 
@@ -10,12 +11,18 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import Console
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 
 def _console(stderr: bool) -> "Console":
     from rich.console import Console
 
-    # No markup or emoji: names and sentences are the user's text.
-    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    class PlainConsole(Console):
+        def render_str(self, text: str, **options: Any) -> Any:
+            return super().render_str(_CONTROL.sub(lambda found: repr(found[0])[1:-1], text), **options)
+
+    # No markup, emoji or terminal codes: names and sentences are the user's text.
+    console = PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
     if not console.is_terminal:
         console.width = 10_000
     return console

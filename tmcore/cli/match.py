@@ -41,7 +41,9 @@ def match(
     from tmcore.analysis.settings import Settings
     from tmcore.cache import Results
     from tmcore.corpus import read_lines
+    from tmcore.corpus.formats.text import decode_lines
     from tmcore.corpus.memory import load_memory
+    from tmcore.corpus.sources import in_memory
     from tmcore.files import lines_to_bytes
     from tmcore.report.summary import records, to_json
     from tmcore.report.tables import TABLE_FORMATS, table_bytes
@@ -51,7 +53,7 @@ def match(
     check_choice("format", format, ["text", "json", "targets", *TABLE_FORMATS])
     asked = [*(query or []), *(read_lines(queries) if queries else [])]
     if not query and not queries and not sys.stdin.isatty():
-        asked = [line.rstrip("\r\n") for line in sys.stdin]
+        asked = decode_lines(in_memory("Standard input", sys.stdin.buffer.read()))[0]
     if not asked:
         raise InputError("Give sentences with --query, with --input or on standard input.")
     with options.working():
