@@ -97,8 +97,8 @@ def test_hostile_text_stays_text(open_report, hostile):
         page.fill("#search", name)
         expect(page.locator("#list mark").first).to_have_text(name)
         expect(page.locator("#share")).to_contain_text(name)
-    page.select_option("#system", label=HOSTILE[0])
-    expect(page.locator("#gains .legendtext").first).to_contain_text(HOSTILE[0])
+    page.select_option("#system", label=HOSTILE[4])
+    expect(page.locator("#gains .legendtext").first).to_contain_text(HOSTILE[4])
     page.evaluate("Plotly.Fx.hover(gains, [{curveNumber: 0, pointNumber: 0}])")
     assert any(text in page.text_content("#gains .hovertext") for text in HOSTILE)
     assert page.locator("main img, main b, .figure a").count() == 0

@@ -15,7 +15,7 @@ from tmcore.cli.settings import MetricNames, StudyOptions, added_metrics, print_
 def report(
     inputs: CorpusInputs,
     options: StudyOptions,
-    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write it.")] = Path("report.html"),
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write it.")],
     figures_only: Annotated[bool, typer.Option("--figures-only", help="Leave out all corpus text.")] = False,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Default: the study's name.")] = None,
     notes: Annotated[str | None, typer.Option(metavar="TEXT", help="Shown under the findings.")] = None,

@@ -34,10 +34,12 @@ _OFFLINE = ["--disable-background-networking", "--no-proxy-server", "--host-reso
 
 
 def _wrap(text: str | None, width: int) -> str | None:
-    """Plotly never wraps by itself. Text that has markup is left as its author broke it."""
-    if not text or "<" in text or len(text) <= width:
+    """Plotly never wraps by itself. Text that has other tags than line breaks stays as it is."""
+    if not text or "<" in text.replace("<br>", "") or len(text) <= width:
         return text
-    lines = textwrap.wrap(text, width, break_long_words=False)
+    lines = [
+        line for part in text.split("<br>") for line in textwrap.wrap(part, width, break_long_words=False)
+    ]
     character = r"(?:&#?\w+;|.)"  # an escaped character must stay whole
     return "<br>".join(part for line in lines for part in re.findall(f"{character}{{1,{width}}}", line))
 
@@ -78,7 +80,9 @@ def _wrapped_categories(figure: go.Figure, letter: str) -> dict[str, str | None]
         elif trace.type in ("box", "violin"):  # its name is its category
             labels.append(trace.name)
     texts = [label for label in dict.fromkeys(labels) if isinstance(label, str)]
-    return {text: _wrap(text, _LABEL_CHARACTERS) for text in texts}
+    upright = _LINE_CHARACTERS // max(1, len(texts))  # if they fit side by side, they need not be turned
+    width = min(upright, _LABEL_CHARACTERS) if letter == "x" and upright >= 12 else _LABEL_CHARACTERS
+    return {text: _wrap(text, width) for text in texts}
 
 
 def _fit_axes(figure: go.Figure, characters: int) -> int:
@@ -93,6 +97,8 @@ def _fit_axes(figure: go.Figure, characters: int) -> int:
             axis.update(automargin=True, tickfont_size=_FONT_PIXELS, labelalias=axis.labelalias or labels)
             axis.title.update(text=_wrap(axis.title.text, max(12, int(room * (end - start)))), standoff=6)
             axis.title.font.size = _FONT_PIXELS
+            if axis.ticktext:  # already broken to stand upright
+                axis.update(tickangle=0, tickfont_size=_FONT_PIXELS - 2)
     if any(_line_count(label) > 1 for label in across.values()):
         figure.update_xaxes(autotickangles=[0, 90])  # slanted lines would run into their neighbours
     tallest = max(map(_line_count, down.values()), default=0)
@@ -107,9 +113,8 @@ def _for_print(original: go.Figure) -> dict[str, Any]:
     columns = 2 if panels > 2 else 1
     characters = columns * _LINE_CHARACTERS
     legend_lines = _place_legend(figure, characters)
-    height = layout.height or _PLOT_PIXELS
-    has_rows = layout.yaxis.type == "category"
-    plot_height = max(height if has_rows else min(height, _PLOT_PIXELS), _fit_axes(figure, characters))
+    tallest = max(_PLOT_PIXELS, 60 + _LINE_PIXELS * len(_wrapped_categories(figure, "y")))
+    plot_height = max(min(layout.height or tallest, tallest), _fit_axes(figure, characters))
 
     headings = list(figure.select_annotations({"yref": "paper", "yanchor": "bottom"}))
     for heading in headings:

@@ -69,7 +69,8 @@ def _mismatch(study: Study, metric: str) -> Iterator[Block]:
         figures=["match-distribution-source", "match-distribution-target"],
         caption="How close each test sentence's best match is, on the source side and on the target side.",
     )
-    caption = "TM quality against memory size. A dev set like train lies on train's curve."
+    caption = "TM quality against memory size."
+    caption += " A dev set like train lies on train's curve." * ("all" in study.memories.names)
     yield Block(figures=["size-curve"], caption=caption)
     without = {f"{study.label(metric)} with and without those sentences.": study.scores_without_leaks(metric)}
     yield Block(findings.leaks(study), tables=without if len(study.leaks()) else {})

@@ -137,12 +137,15 @@ def _show(cell: Cell, decimals: int) -> str:
 
 def shown_columns(frame: pd.DataFrame) -> list[Shown]:
     columns, result = _columns(frame), []
+    names = [name for name, _ in columns]
     # Where each row has its own metric, one column mixes scores out of 100 and out of 1.
-    fine_rows = {
-        y for _, cells in columns for y, cell in enumerate(cells) if str(cell).lower() == "bertscore"
-    }
-    for name, cells in columns:
-        decimals = _decimals(name, [c for c in cells if isinstance(c, float) and math.isfinite(c)])
+    metrics = dict(columns).get("metric", [])
+    fine_rows = {y for y, metric in enumerate(metrics) if metric and not _OUT_OF_100.search(str(metric))}
+    low = names.index("low") if "low" in names[1:] else 0
+    interval = range(low - 1, low + 2) if low else ()  # an estimate and its bounds are rounded alike
+    for x, (name, cells) in enumerate(columns):
+        pooled = [cell for _, near in columns[low - 1 : low + 2] for cell in near] if x in interval else cells
+        decimals = _decimals(name, [c for c in pooled if isinstance(c, float) and math.isfinite(c)])
         shown = [_show(cell, 4 if decimals and y in fine_rows else decimals) for y, cell in enumerate(cells)]
         words = sum(isinstance(cell, str | bool) for cell in cells)
         result.append(Shown(_one_line(name), shown, not words, words <= len(cells) / 2))

@@ -3,6 +3,7 @@
 
 const PRINT_WIDTH = 670;
 const PRINT_HEIGHT = 380;
+const MANY_ROWS = 24;
 const NARROW = 480;
 const CHARACTER_WIDTH = 7;
 const figures = new Map(); // element -> the figure as it was made
@@ -21,13 +22,22 @@ function fitRows(layout, width) {
   const characters = Math.max(17, Math.floor(width / 3 / CHARACTER_WIDTH));
   const labels = layout.yaxis.categoryarray.map((name) => [name, wrapped(name, characters)]);
   const lines = Math.max(...labels.map(([, label]) => label.split("<br>").length));
+  if (labels.length > MANY_ROWS) layout.yaxis.tickfont = { size: 11 };
   layout.yaxis.labelalias = Object.fromEntries(labels);
+  if (labels.length > MANY_ROWS && lines === 1) layout.height = 110 + 13 * labels.length; // 55 fit a page
   layout.height += labels.length * Math.max(0, lines - 2) * 17;
   return CHARACTER_WIDTH * Math.min(characters, Math.max(...labels.map(([name]) => name.length)));
 }
 
+// Names under the bars stay upright if there is room for a dozen characters each.
+function fitGroups(layout, names, width) {
+  const characters = Math.floor(width / names.length / (CHARACTER_WIDTH - 1));
+  if (characters < 12) return;
+  layout.xaxis.labelalias = Object.fromEntries(names.map((name) => [name, wrapped(name, characters)]));
+}
+
 // Panels that stand side by side keep their width, and scroll.
-function fittedLayout(original, room) {
+function fittedLayout({ data, layout: original }, room) {
   const layout = structuredClone(original);
   const width = (layout.width = layout.xaxis2 ? Math.max(room, PRINT_WIDTH) : room);
   const left = layout.yaxis.categoryarray ? fitRows(layout, width) : 60;
@@ -35,6 +45,10 @@ function fittedLayout(original, room) {
   if (width < NARROW) {
     layout.font = { size: 11 };
     layout.xaxis.autotickangles = [0, 90];
+  }
+  if (layout.xaxis.type === "category") fitGroups(layout, data[0].x, width - left);
+  for (const axis of Object.values(layout).filter((part) => part?.ticktext)) {
+    Object.assign(axis, { tickangle: 0, tickfont: { size: Math.min(12, width / 68) } });
   }
   // A finger on a figure must scroll the page. The figure's buttons turn selecting on.
   if (!layout.dragmode || isTouched) layout.dragmode = false;
@@ -51,7 +65,7 @@ function draw(element, figure = figures.get(element), width = element.clientWidt
   }));
   const tools = figure.layout.dragmode ? ["select2d", "lasso2d", "zoom2d", "resetScale2d"] : [];
   element.classList.toggle("scrolls", Boolean(figure.layout.xaxis2));
-  return Plotly.react(element, data, fittedLayout(figure.layout, width), {
+  return Plotly.react(element, data, fittedLayout(figure, width), {
     displaylogo: false,
     displayModeBar: isTouched ? tools.length > 0 : "hover",
     modeBarButtons: [[...tools, "toImage"]],

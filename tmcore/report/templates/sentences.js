@@ -73,6 +73,7 @@ class SentenceList {
     const lines = this.lines.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
     this.page = page;
     byId("list").replaceChildren(...lines.map((line) => this.card(line, searchPattern())));
+    byId("list").scrollTop = 0;
     byId("page").textContent = `Page ${formatCount(page + 1)} of ${formatCount(pages)}`;
     byId("previous").disabled = page === 0;
     byId("next").disabled = page + 1 === pages;

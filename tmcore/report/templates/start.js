@@ -7,6 +7,7 @@ async function unpackedData() {
 unpackedData().then(async (data) => {
   for (const place of document.querySelectorAll("[data-figure]")) {
     await draw(place, data.figures[place.dataset.figure]);
+    await new Promise((resolve) => setTimeout(resolve)); // lets the browser show it
   }
   if (byId("sentences")) await new Explorer(data.explorer).start();
   keepFiguresFitted();
