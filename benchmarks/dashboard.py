@@ -24,8 +24,8 @@ new MutationObserver(changes => {
 
 def _seconds(page: Page, action: Callable[[], object]) -> float:
     action()
-    page.wait_for_timeout(300)
-    page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
+    page.wait_for_timeout(1000)  # Playwright's own queries would slow the page down
+    page.wait_for_function("document.querySelector('[data-test-script-state=notRunning]')", polling=250)
     page.wait_for_timeout(1500)
     return page.evaluate("(window.drawn - window.started) / 1000")
 
@@ -78,7 +78,8 @@ def _steps(page: Page) -> dict[str, Callable[[], object]]:
 
 def measure(data: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        # Without a GPU, plain software drawing is quicker than an emulated one.
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         studies = {
             "es-tar": data / "es-tar",
             "3,000 sentences, ten systems": write_study(data, Path(scratch), 130_000, 3000, 10),

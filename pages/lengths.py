@@ -24,4 +24,6 @@ edges = re.findall(r"[^\s,;]+", typed)
 if not all(edge.isdecimal() and len(edge) < 7 for edge in edges):
     raise InputError("Give the bucket edges as whole numbers, such as 10, 20.")
 ui.require_scores(study, metric)
-show_buckets(study, "length", metric, list(map(int, edges)) or None, unit)
+show_buckets(
+    study, "length", metric, list(map(int, edges)) or None, None if unit == length_unit(study) else unit
+)

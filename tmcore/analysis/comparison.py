@@ -17,14 +17,13 @@ _DRAWS_PER_COMPARISON = 200  # so that a corrected p-value can still fall well u
 _COLUMNS = ["system", "against", "metric", "delta", "low", "high", "p", "p uncorrected", "verdict"]
 
 
-def difference(
-    study: Evaluation, metric: str, first: np.ndarray, second: np.ndarray
-) -> tuple[float, float, float]:
-    """The first statistics' corpus score minus the second's, with a paired 95% interval."""
-    scorer = study.metric(metric)
-    samples = bootstrap_scores(scorer, [first, second], study.settings.samples, study.settings.seed)
-    low, high = interval(samples[0] - samples[1])
-    return scorer.corpus_score(first) - scorer.corpus_score(second), float(low), float(high)
+def differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndarray]]) -> pd.DataFrame:
+    """For each pair of statistics, the first's corpus score minus the second's, with a paired 95% interval."""
+    scorer, statistics = study.metric(metric), [each for pair in pairs for each in pair]
+    scores = np.array(list(map(scorer.corpus_score, statistics)))
+    samples = bootstrap_scores(scorer, statistics, study.settings.samples, study.settings.seed)
+    low, high = interval(samples[::2] - samples[1::2])
+    return pd.DataFrame({"difference": scores[::2] - scores[1::2], "low": low, "high": high})
 
 
 @remembered
@@ -33,7 +32,8 @@ def comparisons(
 ) -> pd.DataFrame:
     """Each system minus the best TM, or minus `against`, with a p-value corrected by Holm's method."""
     check_choice("test", test, TESTS)
-    against = against or (study.best_tm(metric) if study.tms else study.systems[0])
+    if not against:
+        return comparisons(study, metric, study.best_tm(metric) if study.tms else study.systems[0], test)
     systems = [name for name in study.systems if name != against]
     if not systems:
         return pd.DataFrame(columns=_COLUMNS)

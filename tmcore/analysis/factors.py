@@ -170,7 +170,7 @@ def by_length(experiment: Experiment, system: str | None = None, metric: str = "
     statistics, rows = study.statistics(metric, [system, baseline]), []
     for group, lines in slices.groups(study).groupby("group", observed=True)["line"]:
         at = lines.to_numpy() - 1
-        gap = comparison.difference(study, metric, *(each[at] for each in statistics))
+        gap = comparison.differences(study, metric, [[each[at] for each in statistics]]).iloc[0]
         rows.append((group, len(at), system, *study.corpus_scores(metric, [baseline, system], at), *gap))
     columns = ["length", "sentences", "system", "baseline score", "system score", "delta", "low", "high"]
     return pd.DataFrame(rows, columns=columns)

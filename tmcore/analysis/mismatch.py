@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tmcore import progress
-from tmcore.analysis.comparison import difference
+from tmcore.analysis.comparison import differences
 from tmcore.analysis.evaluation import Evaluation, remembered, stored
 from tmcore.analysis.memories import SIDES
 from tmcore.errors import InputError
@@ -49,12 +49,11 @@ def _sample(random: np.random.Generator, total: int, size: int) -> list[int]:
 def signs(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The paper's two signs of mismatch, each with a paired 95% interval."""
     _require_both(study)
-    rows = []
-    for first, second, sign in ("TM (dev)", "TM (train)", 1), ("TM (all)", "TM (dev)", -1):
-        delta, low, high = difference(study, metric, *study.statistics(metric, [first, second]))
-        shown = low > 0 if sign * study.direction(metric) > 0 else high < 0
-        rows.append((f"{first} {'above' if sign > 0 else 'below'} {second}", delta, low, high, shown))
-    return pd.DataFrame(rows, columns=["sign", "difference", "low", "high", "present"])
+    pairs = [study.statistics(metric, tms) for tms in (["TM (dev)", "TM (train)"], ["TM (all)", "TM (dev)"])]
+    table = differences(study, metric, pairs)
+    table.insert(0, "sign", ["TM (dev) above TM (train)", "TM (all) below TM (dev)"])
+    above, below = study.direction(metric) * table[["low", "high"]].to_numpy()
+    return table.assign(present=[above.min() > 0, below.max() < 0])
 
 
 def _best_chrf(queries: Sequence[str], entries: Sequence[str]) -> np.ndarray:

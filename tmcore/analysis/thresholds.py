@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.comparison import difference
+from tmcore.analysis.comparison import differences
 from tmcore.analysis.evaluation import Evaluation, remembered
 
 FOLDS = 10
@@ -15,7 +15,9 @@ _THRESHOLDS = np.arange(_NEVER, -1, -1)  # descending, so that a tie keeps MT
 
 def _sums_above(match: np.ndarray, statistics: np.ndarray) -> np.ndarray:
     """[threshold, statistic]: sums over the sentences that have a match at or above each threshold."""
-    return ((match > 0) & (match >= _THRESHOLDS[:, None])) @ statistics.astype(float)
+    order = np.argsort(-match)
+    running = np.cumsum(np.insert(statistics[order], 0, 0, axis=0), axis=0)
+    return running[np.minimum(np.searchsorted(-match[order], -_THRESHOLDS, "right"), np.sum(match > 0))]
 
 
 @remembered
@@ -62,6 +64,7 @@ def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd
 
     Each sentence is routed by a threshold chosen without it. `threshold` is the one chosen on all sentences.
     """
+    study.system_or_best(None)
     tm = study.tm_or_best(tm)
     match = study.match_scores(tm)
     fold = np.random.default_rng(study.settings.seed).permutation(len(match)) % FOLDS
@@ -73,14 +76,14 @@ def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd
         )
         return int(_THRESHOLDS[np.argmax(np.nan_to_num(scores.round(9), nan=-np.inf))])
 
-    rows = []
+    rows, pairs = [], []
     for system, by_mt in zip(study.systems, by_systems, strict=True):
         thresholds = np.array([best_threshold(by_mt, fold != held_out) for held_out in range(FOLDS)])
         from_tm = (match > 0) & (match >= thresholds[fold])
-        mixed = np.where(from_tm[:, None], by_tm, by_mt)
+        pairs.append((np.where(from_tm[:, None], by_tm, by_mt), by_mt))
+        combined, alone = map(study.metric(metric).corpus_score, pairs[-1])
         overall = best_threshold(by_mt, fold >= 0)
-        scores = map(study.metric(metric).corpus_score, (by_mt, mixed))
-        chosen = np.nan if overall == _NEVER else overall
-        rows.append((system, chosen, 100 * from_tm.mean(), *scores, *difference(study, metric, mixed, by_mt)))
-    columns = ["system", "threshold", "percent from TM", "MT alone", "combined", "gain", "low", "high"]
-    return pd.DataFrame(rows, columns=columns).astype({"threshold": "Int64"})
+        rows.append((system, None if overall == _NEVER else overall, 100 * from_tm.mean(), alone, combined))
+    table = pd.DataFrame(rows, columns=["system", "threshold", "percent from TM", "MT alone", "combined"])
+    gains = differences(study, metric, pairs).rename(columns={"difference": "gain"})
+    return table.astype({"threshold": "Int64"}).join(gains)

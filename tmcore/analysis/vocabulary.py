@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, permutations
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,11 @@ from tmcore.analysis.evaluation import Evaluation, remembered, stored
 from tmcore.analysis.memories import SIDES
 from tmcore.errors import check_choice
 from tmcore.languages import DICTIONARY_WORD, SPACED_LETTERS
+from tmcore.metrics.ngrams import number_ngrams
 from tmcore.metrics.symbols import Splitter, Vocabulary, lowercased_words
 from tmcore.parallel import run_jobs
+
+Bag = tuple[np.ndarray, np.ndarray]  # line << 32 | item, and how often the line holds the item
 
 SHOWN = 15
 _WORDS = Splitter(DICTIONARY_WORD.findall, SPACED_LETTERS, "")
@@ -139,6 +142,17 @@ def unseen_words(study: Evaluation) -> pd.DataFrame:
     )
 
 
+def _bag(lines: np.ndarray, items: np.ndarray) -> Bag:
+    """Item 0, an unknown word or no n-gram, is left out."""
+    return np.unique((lines << 32 | items)[items > 0], return_counts=True)
+
+
+def _times_right(wanted: Bag, given: Bag, items: int) -> np.ndarray:
+    """For each item, how often an output has it where the reference does."""
+    shared, i, j = np.intersect1d(wanted[0], given[0], assume_unique=True, return_indices=True)
+    return np.bincount(shared % 2**32, np.minimum(wanted[1][i], given[1][j]), items).astype(int)
+
+
 @remembered
 def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.DataFrame:
     """The share of reference words that each output holds, by the word's frequency in train (or else dev)."""
@@ -147,21 +161,17 @@ def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.D
     vocabulary = Vocabulary(counts["word"].tolist())
     band = np.digitize([0, *counts[next(iter(study.memories.splits))]], list(FREQUENCY_BANDS.values())) - 1
 
-    def bags(lines: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        encoded = lowercased_words(lines, _WORDS, vocabulary)
-        return np.unique(
-            np.repeat(np.arange(len(lines)), encoded.lengths) * len(band) + encoded.values, return_counts=True
-        )
+    def bag(lines: Sequence[str]) -> Bag:
+        text = lowercased_words(lines, _WORDS, vocabulary)
+        return _bag(np.repeat(np.arange(len(lines)), text.lengths), text.values)
 
-    def by_band(keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return np.bincount(band[keys % len(band)], weights, len(FREQUENCY_BANDS))
+    def by_band(given: Bag) -> np.ndarray:
+        return np.bincount(band, _times_right(wanted, given, len(band)), len(FREQUENCY_BANDS))
 
-    wanted, needed = bags(study.corpus.test.target)
-    totals, rows = by_band(wanted, needed), []
+    wanted = bag(study.corpus.test.target)
+    totals, rows = by_band(wanted), []
     for name in names or contenders(study):
-        offered, given = bags(study.output(name))
-        shared, i, j = np.intersect1d(wanted, offered, assume_unique=True, return_indices=True)
-        right = by_band(shared, np.minimum(needed[i], given[j]))
+        right = by_band(bag(study.output(name)))
         rows += [
             (g, int(n), name, 100 * r / n)
             for g, n, r in zip(FREQUENCY_BANDS, totals, right, strict=True)
@@ -170,37 +180,31 @@ def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.D
     return pd.DataFrame(rows, columns=["group", "words", "name", "score"])
 
 
-def _ngrams(text: str) -> Counter[tuple[str, ...]]:
-    found = dictionary_words(text)
-    return Counter(chain(zip(found), pairwise(found), zip(found, found[1:], found[2:], strict=False)))
-
-
-@remembered
-def _reference_ngrams(study: Evaluation) -> list[Counter[tuple[str, ...]]]:
-    return list(map(_ngrams, study.corpus.test.target))
-
-
-@remembered
-def _right_ngrams(study: Evaluation, name: str) -> Counter[tuple[str, ...]]:
-    right: Counter[tuple[str, ...]] = Counter()
-    for wanted, given in zip(_reference_ngrams(study), map(_ngrams, study.output(name)), strict=True):
-        for ngram in wanted.keys() & given.keys():
-            right[ngram] += min(wanted[ngram], given[ngram])
-    return right
-
-
 @remembered
 def ngram_differences(
     study: Evaluation, system: str | None = None, against: str | None = None
 ) -> pd.DataFrame:
     """The n-grams of the references, up to three words, that one system gets right and the other misses."""
-    names = study.system_or_best(system), against or study.best_tm()
-    right = [_right_ngrams(study, name) for name in names]
+    names, reference = (study.system_or_best(system), against or study.best_tm()), study.corpus.test.target
+    vocabulary = Vocabulary()
+    text = lowercased_words(
+        [*reference, *study.output(names[0]), *study.output(names[1])], _WORDS, vocabulary
+    )
+    ngrams = number_ngrams(text, 3)
+    column, line = np.divmod(np.repeat(np.arange(3 * len(reference)), text.lengths), len(reference))
+    wanted, *given = (_bag(line[column == c], ngrams.at[:, column == c]) for c in range(3))
+    right = [_times_right(wanted, bag, len(ngrams.keys)) for bag in given]
+
+    def spelled(ngram: int) -> str:
+        parent, word = divmod(int(ngrams.keys[ngram]), 2**32)
+        return f"{spelled(parent)} {vocabulary.word(word)}" if parent else vocabulary.word(word)
+
     rows = []
-    for here, there in (0, 1), (1, 0):
-        ours, theirs = right[here], right[there]
-        ranked = sorted(
-            ours - theirs, key=lambda n: ((theirs[n] + 1) / (ours[n] + theirs[n] + 2), -len(n), n)
-        )
-        rows += [(" ".join(n), names[here], ours[n], theirs[n]) for n in ranked[:SHOWN]]
+    for name, (ours, theirs) in zip(names, permutations(right), strict=True):
+        better = np.flatnonzero(ours > theirs)[::-1]  # longer n-grams have higher numbers, and win ties
+        smoothed_share = (theirs[better] + 1) / (ours[better] + theirs[better] + 2)
+        rows += [
+            (spelled(n), name, ours[n], theirs[n])
+            for n in better[np.argsort(smoothed_share, kind="stable")[:SHOWN]]
+        ]
     return pd.DataFrame(rows, columns=["n-gram", "better in", "times right", "times right in the other"])

@@ -13,6 +13,7 @@ import streamlit as st
 from tmcore.analysis.findings import decimals, with_metric_labels
 from tmcore.dashboard import state
 from tmcore.dashboard.jobs import run
+from tmcore.dashboard.prefetch import prefetch
 from tmcore.errors import TMLensError
 from tmcore.report.tables import TABLE_FORMATS, table_bytes
 from tmcore.report.tables import escape_markdown as text
@@ -48,6 +49,7 @@ def searched_study() -> Study:
     """The open study, once its searches are done."""
     study = state.current_study()
     run(study.scores, ["chrf"])
+    prefetch(study)
     return study
 
 

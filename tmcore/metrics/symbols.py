@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -78,6 +78,9 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.words or ())
+
+    def word(self, number: int) -> str:
+        return cast(pa.Array, self.words)[number - 1].as_py()
 
     def ids(self, found: pa.Array) -> np.ndarray:
         if self.words is None:

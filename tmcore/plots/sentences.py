@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tmcore.analysis.evaluation import remembered
-from tmcore.plots.theme import CYAN, GREY, PINK, add_rule, colour, new_figure, plain, scatter_type
+from tmcore.plots.theme import CYAN, GREY, PINK, add_rule, colour, faded, new_figure, plain, scatter_type
 from tmcore.retrieval.options import MATCHER_LABELS
 from tmcore.study import Study
 
@@ -24,7 +24,7 @@ def _openings(study: Study) -> np.ndarray:
 
 
 def _marks(
-    study: Study, rows: pd.DataFrame, x: str, y: str, with_text: bool, **marker: Any
+    study: Study, rows: pd.DataFrame, x: str, y: str, with_text: bool, shade: str, symbol: str = "circle"
 ) -> dict[str, Any]:
     sentences = len(study.corpus.test)
     return {
@@ -37,7 +37,9 @@ def _marks(
         "hovertemplate": "Line %{customdata}: %{x:.3~f}, %{y:.3~f}"
         + "<br>%{text}" * with_text
         + "<extra></extra>",
-        "marker": {"size": 8 if sentences <= 600 else 6, "opacity": 0.7} | marker,
+        # See-through colours: a browser draws marks with an opacity of their own several times slower.
+        "marker": {"size": 8 if sentences <= 600 else 6, "color": faded(shade, 0.7), "symbol": symbol},
+        "unselected": {"marker": {"color": faded(shade, 0.15), "opacity": 1}},
     }
 
 
@@ -63,7 +65,7 @@ def gains(
     figure = _gain_figure(study, tm, metric)
     for name, phrase, is_good in (system, "at least as good", True), (tm, "better", False):
         rows = table[table["MT at least as good"] == is_good]
-        marks = _marks(study, rows, "match score", "MT minus TM", with_text, color=colour(study, name))
+        marks = _marks(study, rows, "match score", "MT minus TM", with_text, colour(study, name))
         figure.add_trace(marks | {"name": f"{plain(name)} {phrase}: {len(rows) / max(1, len(table)):.1%}"})
     return figure
 
@@ -89,12 +91,11 @@ def arrows(
             "mode": "lines",
             "x": np.column_stack([x, x, gap]).ravel(),
             "y": np.column_stack([rows["start"], rows["end"], gap]).ravel(),
-            "line": {"color": shade, "width": 1},
-            "opacity": 0.4,
+            "line": {"color": faded(shade, 0.4), "width": 1},
             "hoverinfo": "skip",
             "showlegend": False,
         }
-        heads = _marks(study, rows, "match score", "end", with_text, color=shade, symbol=head, opacity=0.9)
+        heads = _marks(study, rows, "match score", "end", with_text, shade, head)
         heads["name"] = f"{change.capitalize()}: {len(rows):,}"
         figure.add_traces([trace | {"legendgroup": change} for trace in (shafts, heads)])
     return figure
@@ -112,9 +113,7 @@ def paired_scores(
     table = study.paired_scores(system, against, metric).dropna()
     x, y = (f"{name} (sentence {study.label(metric)})" for name in (against, system))
     figure = new_figure(x, y, 480, dragmode="select", xaxis_showgrid=True)
-    figure.add_trace(
-        _marks(study, table, "against score", "system score", with_text, color=colour(study, system))
-    )
+    figure.add_trace(_marks(study, table, "against score", "system score", with_text, colour(study, system)))
     if len(table):
         scores = table[["system score", "against score"]].to_numpy()
         low, high = scores.min(), scores.max()

@@ -74,6 +74,10 @@ def colour(study: Study, name: str) -> str:
     return dict(zip(study.systems, cycle(PALETTE)))[name]
 
 
+def faded(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
 def line_style(study: Study, name: str) -> dict[str, Any]:
     return {"color": colour(study, name), "dash": MEMORY_DASHES[study.tms.get(name, "all")], "width": 2.5}
 
