@@ -10,7 +10,6 @@ from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
 from tmcore.cli.settings import MetricNames, StudyOptions, metrics_with, print_warnings
 from tmcore.errors import check_choice
-from tmcore.files import write_bytes
 
 if TYPE_CHECKING:
     from tmcore.study import Study
@@ -31,7 +30,7 @@ def run(
 ) -> None:
     """Score the TM baselines, their oracles and the systems."""
     from tmcore.analysis.comparison import TESTS
-    from tmcore.report.summary import result_files, summary, to_json
+    from tmcore.report.summary import result_files, summary, to_json, write_results
 
     check_choice("test", significance, TESTS)
     metrics = metrics_with(metric)
@@ -42,8 +41,7 @@ def run(
         results = summary(study, metrics, significance)
     print_warnings(study)
     if out:
-        for name, content in result_files(study, metrics, significance).items():
-            write_bytes(out / name, content)
+        write_results(study, out, result_files(study, metrics, significance))
         errors().print(f"Wrote the TM outputs and tables to {out}")
     if as_json:
         print(to_json(results))

@@ -3,19 +3,17 @@
 import io
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from tmcore import progress
 from tmcore.analysis.findings import with_metric_labels
-from tmcore.corpus.archive import SUFFIX
-from tmcore.corpus.protection import protect_inputs
 from tmcore.corpus.sources import EXPORT_MARK
 from tmcore.errors import InputError, TMLensError, check_choice
-from tmcore.files import write_bytes
 from tmcore.report import catalogue, methods
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.images import IMAGE_FORMATS, figure_images
-from tmcore.report.summary import summary, tm_outputs, to_json
+from tmcore.report.summary import summary, tm_outputs, to_json, write_results
 from tmcore.report.tables import TABLE_FORMATS, latex_paragraph, table_bytes
 from tmcore.report.tmx import tmx_bytes
 from tmcore.study import Study
@@ -104,20 +102,8 @@ def export_study(
 ) -> list[Path]:
     """Write the files and return their paths. Only with `memory` is the whole memory among them."""
     folder = Path(folder).expanduser()
-    # Beside the inputs, the exported texts would be taken for further inputs the next time.
-    loose = (Path(path) for path in study.corpus.read_from if path and not path.lower().endswith(SUFFIX))
-    if any(path.parent == folder.resolve() for path in loose):
-        raise InputError(f"{folder} holds inputs of this study. Export to a folder of its own.")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not any(folder.iterdir()):
-        (folder / EXPORT_MARK).touch()
-
-    def write(files: dict[str, bytes]) -> list[Path]:
-        protect_inputs(study.corpus, (folder / name for name in files))
-        for name, content in files.items():
-            write_bytes(folder / name, content)
-        return [folder / name for name in files]
-
+    write = partial(write_results, study, folder)
+    write({})  # so that a folder that will not do fails before the work
     written = write(_text_files(study, metrics, formats, memory))
     try:
         figures = _figure_files(study, metrics, formats)

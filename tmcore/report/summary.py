@@ -3,12 +3,17 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from tmcore.analysis import findings
-from tmcore.files import lines_to_bytes
+from tmcore.corpus.archive import SUFFIX
+from tmcore.corpus.protection import protect_inputs
+from tmcore.corpus.sources import EXPORT_MARK
+from tmcore.errors import InputError
+from tmcore.files import lines_to_bytes, write_bytes
 from tmcore.report.tables import table_bytes
 from tmcore.study import Study
 
@@ -65,3 +70,17 @@ def result_files(study: Study, metrics: Sequence[str], test: str = "randomisatio
         "sentences.csv": table_bytes(study.sentences(), "csv"),
         "results.json": to_json(summary(study, metrics, test)).encode(),
     }
+
+
+def write_results(study: Study, folder: Path, files: dict[str, bytes]) -> list[Path]:
+    """Write `files` where they can neither replace the study's inputs nor be taken for further ones."""
+    loose = (Path(path) for path in study.corpus.read_from if path and not path.lower().endswith(SUFFIX))
+    protect_inputs(study.corpus, (folder / name for name in files))
+    if any(path.parent == folder.resolve() for path in loose):
+        raise InputError(f"{folder} holds inputs of this study. Give --out a folder of its own.")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not any(folder.iterdir()):
+        (folder / EXPORT_MARK).touch()
+    for name, content in files.items():
+        write_bytes(folder / name, content)
+    return [folder / name for name in files]
