@@ -3,6 +3,8 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, get_type_hints
 
@@ -10,7 +12,7 @@ import numpy as np
 
 from tmcore import __version__
 from tmcore.analysis.settings import Settings
-from tmcore.cache import Results
+from tmcore.cache import Arrays, Results
 from tmcore.corpus import Corpus, archive, sources
 from tmcore.corpus.sources import DataFile
 
@@ -25,6 +27,36 @@ class Annotations:
     notes: dict[int, str] = field(default_factory=dict)
     title: str = ""
     summary: str = ""
+
+
+class _NotComputed(Exception):
+    pass
+
+
+class UsedResults(Results):
+    """Those results that one study draws from a store. The store may also hold other visitors' uploads."""
+
+    def __init__(self, store: Results) -> None:
+        super().__init__(on_disk=False)
+        self._store, self._may_compute = store, True
+
+    def find(self, key: str) -> Arrays | None:
+        if (found := self._store.find(key)) is not None:
+            self.in_memory[key] = found
+        elif not self._may_compute:
+            raise _NotComputed
+        return found
+
+    def put(self, key: str, arrays: Arrays) -> Arrays:
+        return super().put(key, self._store.put(key, arrays))
+
+    @contextmanager
+    def only_what_is_computed(self) -> Iterator[None]:
+        """Leaves the block at the first result that the store lacks."""
+        self._may_compute = False
+        with suppress(_NotComputed):
+            yield
+        self._may_compute = True
 
 
 def _json(data: object, indent: int | None = None) -> bytes:
@@ -46,7 +78,7 @@ def pack(corpus: Corpus, settings: Settings, results: Results, annotations: Anno
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
         packed.writestr(archive.MANIFEST, _json(manifest, indent=2))
         packed.writestr(archive.CORPUS, _json(archive.corpus_as_json(corpus)))
-        for key, arrays in sorted(results.in_memory.copy().items()):
+        for key, arrays in sorted(results.in_memory.items()):
             for name, array in arrays.items():
                 with packed.open(f"{_RESULTS}{key}/{name}.npy", "w") as member:
                     np.save(member, array, allow_pickle=False)

@@ -120,20 +120,28 @@ class Study(Evaluation):
         settings, results, annotations = saved.unpack(file, corpus)
         return cls(corpus, replace(settings, **changes), results, annotations)
 
+    def _compute_under(self, metric: str) -> None:
+        self.scores([metric])
+        if self.tms:
+            self.size_curve(metric)
+            self.coverage(metric)
+
     def to_bytes(self, metrics: Sequence[str] = NGRAM_METRICS) -> bytes:
         """The saved study. It holds every search and score behind the tables, so that none is done again."""
-        self.checks()
+        used = saved.UsedResults(self.results)
+        study = Study(self.corpus, self.settings, used)
+        study.checks()
         for metric in dict.fromkeys([*NGRAM_METRICS, *metrics]):
-            self.scores([metric])
-            if self.tms:
-                self.size_curve(metric)
-                self.coverage(metric)
-        if self.tms:
-            for table in self.leaks, self.matchers, self.differences, self.unseen_words:
+            study._compute_under(metric)
+        if study.tms:
+            for table in study.leaks, study.matchers, study.differences, study.unseen_words:
                 table()
-        if "all" in self.memories.names:
-            self.control()
-        return saved.pack(self.corpus, self.settings, self.results, self.annotations)
+        if "all" in study.memories.names:
+            study.control()
+        for metric in study.metrics:
+            with used.only_what_is_computed():
+                study._compute_under(metric)
+        return saved.pack(self.corpus, self.settings, used, self.annotations)
 
     def save(self, path: str | Path, metrics: Sequence[str] = NGRAM_METRICS) -> None:
         """Write inputs, settings, results, stars and notes to one `.tmlens` file, which `load` opens."""

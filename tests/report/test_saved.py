@@ -12,6 +12,7 @@ import sacrebleu
 from tmcore import files
 from tmcore.cache import Results, cache_size
 from tmcore.corpus import limits, load_corpus
+from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
 from tmcore.report import catalogue
 from tmcore.report.page import report_bytes
@@ -65,6 +66,21 @@ def test_odd_text_survives_and_no_path_is_written(hostile, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.tmlens") as packed:
         assert all(name.endswith((".json", ".npy")) for name in packed.namelist())
         assert not any(b"/home/private" in packed.read(name) for name in packed.namelist())
+
+
+def test_it_holds_slow_scores_but_nothing_of_a_study_that_shares_its_results(version_1, monkeypatch):
+    study = Study.load(version_1)
+    study.scores(["ter"])
+    alone = zipfile.ZipFile(io.BytesIO(study.to_bytes())).namelist()
+    other = Study(
+        replace(study.corpus, systems={"private": ["secret@@ text"] * 4}), study.settings, study.results
+    )
+    assert "secret" in str(other.checks()) and len(other.scores())
+    content = study.to_bytes()
+    assert zipfile.ZipFile(io.BytesIO(content)).namelist() == alone
+
+    monkeypatch.setattr(Results, "put", lambda *_: pytest.fail("TER was computed again"))
+    assert Study.load([in_memory("a.tmlens", content)]).scores(["ter"]).equals(study.scores(["ter"]))
 
 
 def test_version_1_opens(version_1):
