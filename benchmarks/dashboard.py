@@ -11,9 +11,9 @@ from benchmarks.server import running_dashboard
 from benchmarks.spliced import write_study
 from benchmarks.timing import Row
 
-# Notes the last press or release, and the first frame drawn after the last change to the page.
+# Notes the last click, and the first frame drawn after the last change to the page.
 _STOPWATCH = """
-for (const kind of ["mouseup", "keydown"]) addEventListener(kind, e => { window.started = e.timeStamp }, true);
+addEventListener("mouseup", e => { window.started = e.timeStamp }, true);
 new MutationObserver(changes => {
   const main = document.querySelector("[data-testid=stMainBlockContainer]");
   if (changes.some(change => main?.contains(change.target) && !change.target.closest?.(".hoverlayer")))

@@ -37,16 +37,12 @@ with tab:
         with lead:
             ui.answer(findings.share(study, systems[0], tm, metric))
         lines = ui.select_in_figure(plots.gains(study, systems[0], tm, metric), "gains")
-        st.caption(
-            "A dot is a test sentence. Click one, or take the box or lasso from the toolbar. Double-click to clear."
-        )
+        st.caption("A dot is a test sentence. Click one, or take the box or lasso from the toolbar.")
     elif len(systems) == 2:
         with lead:
             ui.answer(findings.movement(study, systems[0], systems[1], metric))
         lines = ui.select_in_figure(plots.arrows(study, systems[0], systems[1], tm, metric), "arrows")
         st.caption("An arrow is a test sentence. Click its head, or take the box or lasso from the toolbar.")
     else:
-        st.info(
-            f"This figure needs {'a system' if view == SCATTER else 'two systems'}. Add outputs on the Data page."
-        )
+        st.info(f"Add {'an output' if view == SCATTER else 'two outputs'} on the Data page for this figure.")
     browse_lines(study, lines, systems, tm, metric)

@@ -23,7 +23,7 @@ def choose_rival() -> str:
 def significance() -> None:
     with controls:
         against = choose_rival()
-        help = "Both ask how often chance alone would give so large a difference. p is corrected by Holm's method."
+        help = "How often would chance alone give so large a difference? p has Holm's correction."
         test = ui.choose("Test", list(TESTS), "test", format_func=TESTS.__getitem__, help=help)
     table = run(study.comparisons, metric, against, test)
     lead(findings.significance(study, metric, against, test))
@@ -53,9 +53,7 @@ def words() -> None:
     with controls:
         system, against = ui.choose_system(study), choose_rival()
     table = run(study.ngram_differences, system, against)
-    lead(
-        f"Words and phrases of the references that one of {system} and {against} gets right and the other misses."
-    )
+    lead(f"The words and phrases that one of {system} and {against} gets right and the other misses.")
     for column, name in zip(st.columns(2), dict.fromkeys([system, against]), strict=False):
         with column:
             st.markdown(f"**Better in {ui.text(name)}**")

@@ -1,4 +1,4 @@
-"""Where the dashboard's scripts and the sample lie: beside the package in a checkout, inside it in a wheel."""
+"""Where the app and the sample lie: beside the package in a checkout, inside it in a wheel."""
 
 from pathlib import Path
 

@@ -39,7 +39,7 @@ __all__ = ["TABLES", "Annotations", "Settings", "Study"]
 
 
 class Study(Evaluation):
-    """The analyses below are its methods. All but `verdict`, `checks` and `has_schemes` return a DataFrame."""
+    """The analyses below are its methods. Nearly all return a DataFrame."""
 
     sizes = baselines.sizes
     scores = baselines.scores
@@ -165,9 +165,7 @@ class Study(Evaluation):
         return list(map(Finding.from_dict, json.loads(stored["json"].tobytes())))
 
     def __repr__(self) -> str:
-        corpus = self.corpus
-        sizes = ", ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
-        return f"<Study {corpus.name}: {corpus.source_lang} to {corpus.target_lang}, {sizes}, {len(self.systems)} systems>"
+        return f"<Study {self.corpus}>"
 
 
 # Every table that a study gives without further arguments, under its name on the command line.

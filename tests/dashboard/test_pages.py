@@ -74,7 +74,7 @@ def test_search_look_up_and_download(dashboard, visitor, sample_data):
     visitor.page.get_by_role("textbox", name="Search").fill("no such (text")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_text("0 of 200 sentences").first).to_be_visible()
-    visitor.page.get_by_role("button", name="Download").last.click()
+    visitor.page.get_by_role("button", name="Download", exact=True).last.click()
     with visitor.page.expect_download() as download:
         visitor.page.get_by_role("button", name="CSV").last.click()
     assert len(download.value.path().read_text().splitlines()) == 1

@@ -18,7 +18,7 @@ _COLUMNS = ["system", "against", "metric", "delta", "low", "high", "p", "p uncor
 
 
 def differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndarray]]) -> pd.DataFrame:
-    """For each pair of statistics, the first's corpus score minus the second's, with a paired 95% interval."""
+    """For each pair of statistics, the first corpus score minus the second, with a paired 95% interval."""
     scorer, statistics = study.metric(metric), [each for pair in pairs for each in pair]
     scores = np.array(list(map(scorer.corpus_score, statistics)))
     samples = bootstrap_scores(scorer, statistics, study.settings.samples, study.settings.seed)

@@ -64,7 +64,7 @@ def baselines(study: Evaluation, metric: str = "chrf", test: str = "randomisatio
     if metric in study.withheld:
         return f"{study.label(metric)} is withheld. {study.withheld[metric]}"
     if not study.tms:
-        return f"The best system is {best}, at {_score(study, best, metric)}. Add train or dev for a TM baseline."
+        return f"The best system is {best}, at {_score(study, best, metric)}. A TM needs train or dev."
     if np.isnan(study.corpus_scores(metric, [best])[0]):
         return f"No TM has {study.label(metric)} scores, so the systems cannot be set against one."
     lead = f"Looking up the closest sentence scores {_score(study, best, metric)}, with {best}."
@@ -82,7 +82,8 @@ def share(study: Evaluation, system: str | None = None, tm: str | None = None, m
     good = sentences.gains(study, system, tm, metric).dropna()["MT at least as good"]
     if good.empty:
         return study.withheld.get(metric, f"{system} and {tm} do not both have {study.label(metric)} scores.")
-    return f"{system} is at least as good as {tm} on {good.sum():,} of {len(good):,} sentences ({good.mean():.1%})."
+    count = f"{good.sum():,} of {len(good):,} sentences ({good.mean():.1%})"
+    return f"{system} is at least as good as {tm} on {count}."
 
 
 def movement(study: Evaluation, system: str, against: str, metric: str = "chrf") -> str:
@@ -111,12 +112,14 @@ def by_group(study: Evaluation, table: pd.DataFrame, metric: str = "chrf") -> st
         return f"The best system leads the TM by {lead.max():.{places}f} {study.label(metric)}."
     return (
         f"The best system leads the TM in every group: most for {lead.idxmax()} "
-        f"({lead.max():.{places}f} {study.label(metric)}), least for {lead.idxmin()} ({lead.min():.{places}f})."
+        f"({lead.max():.{places}f} {study.label(metric)}), "
+        f"least for {lead.idxmin()} ({lead.min():.{places}f})."
     )
 
 
 def lengths(study: Evaluation, metric: str = "chrf") -> str:
-    return f"By source length in {slices.length_unit(study)}: {by_group(study, slices.slices(study, 'length', metric), metric)}"
+    finding = by_group(study, slices.slices(study, "length", metric), metric)
+    return f"By source length in {slices.length_unit(study)}: {finding}"
 
 
 def hybrid(study: Evaluation, system: str | None = None, tm: str | None = None, metric: str = "chrf") -> str:

@@ -24,7 +24,7 @@ class Memories:
     def __init__(self, corpus: Corpus, settings: Settings, results: Results) -> None:
         self.corpus, self.settings, self.results = corpus, settings, results
         self.splits = {name: pairs for name, pairs in corpus.splits.items() if name != "test"}
-        self.names = [name for name in ("dev", "train") if name in self.splits]
+        self.names: list[str] = [name for name in ("dev", "train") if name in self.splits]
         if len(self.splits) == 2:
             self.names.append("all")
         self._distinct: dict[str, np.ndarray] = {}

@@ -77,7 +77,8 @@ def control(study: Evaluation) -> pd.DataFrame:
     size = min(len(train), len(dev), _MAX_MEMORY)
     asked, dev_rows = _sample(random, len(test), _MAX_QUERIES), _sample(random, len(dev), size)
     draws = [_sample(random, len(train), size) for _ in range(_DRAWS)]
-    gaps, rows = {}, []
+    gaps: dict[str, np.ndarray] = {}
+    rows = []
     for side in SIDES:
         progress.report("Comparing equal-sized memories", len(gaps), len(SIDES))
         queries, devs = [getattr(test, side)[i] for i in asked], [getattr(dev, side)[i] for i in dev_rows]
@@ -207,7 +208,9 @@ def size_curve(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     subsets = _subset_matches(study, largest, sizes)
     outputs = {size: study.memories.texts(largest, "target", subsets[size].to_numpy()) for size in subsets}
     scores = map(study.metric(metric).corpus_score, study.statistics_of(metric, outputs).values())
-    rows = [(f"TM ({largest})", size, score) for size, score in zip(sizes, scores, strict=True)]
+    rows: list[tuple[object, ...]] = [
+        (f"TM ({largest})", size, score) for size, score in zip(sizes, scores, strict=True)
+    ]
     rows += [
         (f"TM ({name})", len(splits[name]), *study.corpus_scores(metric, [f"TM ({name})"])) for name in splits
     ]
@@ -218,7 +221,7 @@ def size_curve(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
 def false_friends(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The sentences that train wins on the source side although dev had the better target."""
     _require_both(study)
-    columns = {"line": np.arange(len(study.corpus.test)) + 1}
+    columns: dict[str, object] = {"line": np.arange(len(study.corpus.test)) + 1}
     columns |= {"source": study.corpus.test.source, "reference": study.corpus.test.target}
     for split in "train", "dev":
         found = study.memories.matches(split, "source").best

@@ -42,7 +42,7 @@ def _scores(values: list[str] | None) -> dict[str, dict[str, list[str]]]:
 class CorpusInputs:
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="STUDY...", help="A folder, a zip, a study.toml or loose files."),
+        typer.Argument(metavar="STUDY...", help="A folder, zip, study.toml, saved study or loose files."),
     ] = None
     source_lang: Annotated[
         str | None, typer.Option("--source-lang", "-s", metavar="LANG", help=_LANGUAGE_HELP)

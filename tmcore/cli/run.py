@@ -52,9 +52,8 @@ def run(
 def _print_results(study: "Study", metrics: list[str], test: str) -> None:
     from tmcore.analysis import findings
 
-    corpus, say = study.corpus, output().print
-    sizes = ", ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
-    say(f"{corpus.name} ({corpus.source_lang} to {corpus.target_lang}): {sizes}\n")
+    say = output().print
+    say(f"{study.corpus}\n")
     scores = findings.with_metric_labels(study.scores(metrics).drop(columns="kind"))
     print_table(scores, decimals={study.label(name): findings.decimals(study, name) + 1 for name in metrics})
     say(f"\n{findings.baselines(study, test=test)}")

@@ -92,5 +92,5 @@ def print_warnings(study: "Study") -> None:
             console.print(f"    {example.file}, line {example.line}{': ' * bool(shown)}{shown}", style="dim")
     for metric, reason in study.withheld.items():
         console.print(f"Warning: {study.label(metric)} is withheld. {reason}")
-    if reason := zero_bleu(study):
-        console.print(f"Note: {reason}")
+    if note := zero_bleu(study):
+        console.print(f"Note: {note}")

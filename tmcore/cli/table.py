@@ -65,7 +65,8 @@ def table(
         "--line": {"line": line},
         "--near": {"near": near},
     }
-    accepted, arguments = inspect.signature(TABLES[name]).parameters, {}
+    accepted = inspect.signature(TABLES[name]).parameters
+    arguments: dict[str, object] = {}
     for flag, meanings in flags.items():
         given = {parameter: value for parameter, value in meanings.items() if value is not None}
         if given and not given.keys() & accepted.keys():

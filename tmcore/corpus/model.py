@@ -68,6 +68,10 @@ class Corpus:
     read_from: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # real paths
     sweep_scores: str = ""  # the text of scheme-scores.csv, where the study is a sweep
 
+    def __str__(self) -> str:
+        sizes = ", ".join(f"{name} {len(pairs):,}" for name, pairs in self.splits.items())
+        return f"{self.name} ({self.source_lang} to {self.target_lang}): {sizes}"
+
     @property
     def splits(self) -> dict[str, Pairs]:
         """Those of train, dev and test that are present."""

@@ -9,7 +9,7 @@ from tmcore.analysis import findings
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.widgets import answer, select_in_figure, show_table, table_places, text
 from tmcore.dashboard.workbench import browse_lines
-from tmcore.plots.scores import MAX_GROUPS_SHOWN
+from tmcore.plots.scores import MAX_GROUPS_SHOWN, MAX_SYSTEMS_IN_BARS
 from tmcore.study import Study
 
 
@@ -20,8 +20,9 @@ def show_buckets(
     names = table["group"].unique()
     answer(findings.by_group(study, table, metric))
     clicked = select_in_figure(plots.slices(study, by, metric, edges, unit), f"buckets {by}")
-    more = f" The figure shows the first {MAX_GROUPS_SHOWN} groups." if len(names) > MAX_GROUPS_SHOWN else ""
-    st.caption(f"Click a bar for that group's sentences.{more}")
+    is_cut = len(names) > MAX_GROUPS_SHOWN or len(study.systems) > MAX_SYSTEMS_IN_BARS
+    limits = f" The figure stops at {MAX_GROUPS_SHOWN} groups and the {MAX_SYSTEMS_IN_BARS} best systems."
+    st.caption(f"Click a bar for that group's sentences.{limits * is_cut}")
     if chosen := [names[position] for position in clicked if position < len(names)]:
         st.subheader(text(f"Sentences: {', '.join(chosen)}"), anchor=False)
         groups = study.groups(by, edges, unit)

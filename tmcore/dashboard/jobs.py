@@ -43,6 +43,10 @@ class _Job:
 _jobs: dict[tuple[str, str], _Job] = {}
 
 
+def _forget(key: tuple[str, str]) -> None:
+    _jobs.pop(key, None)
+
+
 def _identity(value: object) -> object:
     if value is None or isinstance(value, str | int | float):
         return value
@@ -59,7 +63,7 @@ def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T
     if key not in _jobs:
         for other, job in list(_jobs.items()):
             if other[0] == key[0] and job.future.done() and not job.is_cancelled:
-                _jobs.pop(other, None)
+                _forget(other)
     job = _jobs.get(key) or _jobs.setdefault(key, _Job(lambda: function(*arguments, **keywords)))
     place = st.empty()  # always there, so that what follows keeps its place and its selection
     if not job.is_cancelled and not wait([job.future], _QUIET_SECONDS).done:
@@ -72,7 +76,7 @@ def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T
     if job.is_cancelled:
         with place.container():
             st.info("Cancelled. What had finished is kept.")
-            st.button("Start again", on_click=lambda: _jobs.pop(key, None))
+            st.button("Start again", on_click=_forget, args=[key])
         st.stop()
-    _jobs.pop(key, None)
+    _forget(key)
     return job.future.result()

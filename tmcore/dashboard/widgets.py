@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -12,6 +12,7 @@ import streamlit as st
 
 from tmcore.analysis.findings import decimals, with_metric_labels
 from tmcore.dashboard import state
+from tmcore.dashboard.figure_downloads import download_figure
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.prefetch import prefetch
 from tmcore.errors import TMLensError
@@ -98,6 +99,7 @@ def open_tab(names: Sequence[str], key: str = "tab") -> tuple[str, Any]:
 
 def show_figure(figure: go.Figure) -> None:
     st.plotly_chart(figure, config=_PLOT_CONFIG)
+    download_figure(figure)
 
 
 def select_in_figure(figure: go.Figure, key: str) -> list[int]:
@@ -105,6 +107,7 @@ def select_in_figure(figure: go.Figure, key: str) -> list[int]:
     figure.layout.dragmode = "pan"  # streamlit ignores clicks while the box or lasso tool is on
     config = _PLOT_CONFIG | {"displayModeBar": True, "modeBarButtonsToRemove": ["autoScale2d", "zoom2d"]}
     points = st.plotly_chart(figure, key=key, on_select="rerun", config=config).selection.points
+    download_figure(figure)
     return sorted({point["customdata"] for point in points if "customdata" in point})
 
 
@@ -135,10 +138,10 @@ def number_formats(frame: pd.DataFrame, places: int = 2) -> dict[str, Any]:
 def show_table(frame: pd.DataFrame, name: str, places: int = 2) -> None:
     """A sortable table with its downloads. `name` is the file's, and is unique on the page."""
     shown = with_metric_labels(frame)
-    height = "content" if len(frame) <= 16 else "auto"
+    height: Literal["content", "auto"] = "content" if len(frame) <= 16 else "auto"
     st.dataframe(
         shown, hide_index=True, height=height, column_config=number_formats(shown, places), placeholder="–"
-    )  # type: ignore[arg-type]
+    )
     download_table(shown, name)
 
 

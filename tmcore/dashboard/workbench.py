@@ -134,9 +134,7 @@ def browse(
         placeholder="–",
     ).selection.cells
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"{len(table):,} of {len(study.corpus.test):,} sentences. Click a row to open it, or a heading to sort."
-        )
+        st.caption(f"{len(table):,} of {len(study.corpus.test):,} sentences. Click a row to open it.")
         download_table(table, "sentences")
 
     # A new selection opens its first sentence. The line in the address wins only on arrival.
@@ -159,7 +157,7 @@ def browse_lines(
             st.session_state["browsed"], st.session_state["line"] = lines, lines[0]
         return show_sentence(study, tm, metric)
     table = study.sentences(tm, metric)
-    names = [name for name in dict.fromkeys([*names, tm]) if f"{name}: output" in table]
+    names = [name for name in dict.fromkeys([*names, tm]) if name and f"{name}: output" in table]
     columns = [
         "line",
         *(["match score"] if study.tms else []),

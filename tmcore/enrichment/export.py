@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tmcore import progress
+from tmcore.corpus.protection import protect_inputs
 from tmcore.enrichment.enricher import Enricher, Queries
 from tmcore.enrichment.schemes import Scheme
 from tmcore.errors import InputError
@@ -21,6 +22,7 @@ def write_schemes(enricher: Enricher, schemes: Sequence[Scheme], folder: str | P
     corpus = enricher.corpus
     if corpus.source_lang.lower() == corpus.target_lang.lower():
         raise InputError(f"Both sides are called '{corpus.source_lang}', so their files would have one name.")
+    protect_inputs(corpus, (path for scheme in schemes for path in Path(folder, scheme.name).glob("*")))
     enricher.prepare(schemes)
     dropped = 0
     for split, pairs in corpus.splits.items():

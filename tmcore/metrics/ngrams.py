@@ -32,8 +32,8 @@ def _number(
 ) -> int:
     count = 1
     for order in range(len(at)):
-        for slot in range(len(table)):
-            table[slot] = 0
+        for stale in range(len(table)):
+            table[stale] = 0
         for segment in range(len(offsets) - 1):
             for position in range(offsets[segment], offsets[segment + 1] - order):
                 parent = np.uint64(at[order - 1, position] if order else 0)

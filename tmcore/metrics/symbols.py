@@ -62,7 +62,7 @@ class Splitter(NamedTuple):
     """How a tokeniser cuts a run of non-space characters into words."""
 
     split: Callable[[str], list[str]]
-    # Most runs need no call: `split` leaves those whole that match this RE2 pattern, and cuts off one final mark.
+    # Spares most calls: `split` leaves whole what matches this RE2 pattern, and cuts off a final mark.
     whole: str
     final_marks: str = ".,?!:"
 

@@ -1,4 +1,4 @@
-"""Counts TER's edits (Snover et al. 2006) under the limits of sacrebleu's search, so that counts are equal."""
+"""Counts TER's edits under the limits of sacrebleu's search, so that the counts are equal."""
 
 import math
 
@@ -33,7 +33,7 @@ def _distance(output: np.ndarray, reference: np.ndarray, costs: np.ndarray, band
 def _align(
     output: np.ndarray, reference: np.ndarray, costs: np.ndarray, bands: np.ndarray, marks: np.ndarray
 ) -> None:
-    """Fill `marks`: wrong output words, wrong reference words, and the output position after each reference word."""
+    """Mark wrong output words, wrong reference words, and where each reference word ends in the output."""
     i, j = len(output), len(reference)
     while i or j:
         here = _cost(costs, bands, i, j)
@@ -50,7 +50,7 @@ def _align(
 
 @_helper
 def _move(words: np.ndarray, start: int, length: int, target: int, moved: np.ndarray) -> None:
-    """Copy `words` with one phrase moved to before position `target`; a target inside it counts from its end."""
+    """Copy `words` with a phrase moved to before `target`. A target inside it counts from its end."""
     new_start = min(target - length if target > start + length else target, len(words) - length)
     for position in range(len(words)):
         rest = position if position < new_start else position - length

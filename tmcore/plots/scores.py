@@ -12,6 +12,7 @@ from tmcore.plots.theme import CYAN, GREY, PINK, add_rule, colour, error_bars, l
 from tmcore.study import Study
 
 MAX_GROUPS_SHOWN = 12
+MAX_SYSTEMS_IN_BARS = 10
 
 
 def _rows_figure(names: Sequence[str], x: str, row_height: int = 34) -> go.Figure:
@@ -104,7 +105,9 @@ def head_to_head(study: Study, system: str | None = None, metric: str = "chrf") 
 
 
 def _grouped_bars(study: Study, table: pd.DataFrame, counted: str, x: str, y: str) -> go.Figure:
-    """A bar's `customdata` is its group's position in the table."""
+    """Of many systems, the best by chrF. A bar's `customdata` is its group's position in the table."""
+    hidden = study.ranked(study.systems)[MAX_SYSTEMS_IN_BARS:] if study.systems else []
+    table = table[~table["name"].isin(hidden)]
     position = pd.factorize(table["group"])[0]
     ticks = [
         f"{plain(group)}<br>{count:,} {counted}"

@@ -49,7 +49,7 @@ def _gain_figure(study: Study, tm: str, metric: str) -> go.Figure:
         x, f"MT minus {tm} (sentence {study.label(metric)})", 480, dragmode="select", xaxis_showgrid=True
     )
     add_rule(figure, "y", 0)
-    return figure
+    return figure.update_layout(showlegend=True)
 
 
 def gains(
@@ -78,7 +78,7 @@ def arrows(
     metric: str = "chrf",
     with_text: bool = True,
 ) -> go.Figure:
-    """Figure 2 of Knowles and Littell: an arrow a sentence from `against` to `system`, pink where it gains."""
+    """Figure 2 of Knowles and Littell: arrows from `against` to `system`, pink where it gains."""
     table = study.arrows(system, against, tm, metric)
     figure = _gain_figure(study, study.tm_or_best(tm), metric)
     up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]

@@ -6,6 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from tmcore.analysis.evaluation import remembered
 from tmcore.study import Study
 
 # Okabe and Ito's palette, then Tol's: both stay apart for colour-blind readers, on light and dark.
@@ -68,10 +69,17 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
+@remembered
+def _system_colours(study: Study) -> dict[str, str]:
+    """Where colours must repeat, the best systems get different ones."""
+    systems = study.systems if len(study.systems) <= len(PALETTE) else study.ranked(study.systems)
+    return dict(zip(systems, cycle(PALETTE)))
+
+
 def colour(study: Study, name: str) -> str:
     if memory := (study.tms | study.oracles).get(name):
         return MEMORY_COLOURS[memory]
-    return dict(zip(study.systems, cycle(PALETTE)))[name]
+    return _system_colours(study)[name]
 
 
 def faded(colour: str, opacity: float) -> str:

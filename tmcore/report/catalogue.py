@@ -12,10 +12,7 @@ from tmcore import plots
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.slices import MAX_GROUPS, groupings
 from tmcore.metrics.options import NGRAM_METRICS
-from tmcore.plots.theme import plain
 from tmcore.study import TABLES, Study
-
-MAX_SYSTEMS_IN_BARS = 7
 
 _FOR_ONE_LINE = ("outputs", "matches")  # `sentences` and `all_matches` hold these for every line
 
@@ -79,19 +76,10 @@ def tables(study: Study, added: Sequence[str] = ()) -> dict[str, Callable[[], pd
     }
 
 
-def _of_the_best(study: Study, metric: str, bars: Callable[..., go.Figure], *arguments: str) -> go.Figure:
-    """Only the best systems, where a bar for each would be too thin to read."""
-    figure = bars(study, *arguments)
-    hidden = study.ranked(study.systems, metric)[MAX_SYSTEMS_IN_BARS:] if study.systems else []
-    figure.data = [trace for trace in figure.data if trace.name not in map(plain, hidden)]
-    return figure
-
-
 def figures(study: Study, metric: str = "chrf") -> dict[str, Callable[[], go.Figure]]:
     """Those that apply to this study. None holds a sentence."""
-    of_the_best = partial(_of_the_best, study, metric)
     made: dict[str, Callable[[], go.Figure]] = {"baselines": partial(plots.baselines, study, metric)}
-    made |= {f"slices-{by}": partial(of_the_best, plots.slices, by, metric) for by in usable_groupings(study)}
+    made |= {f"slices-{by}": partial(plots.slices, study, by, metric) for by in usable_groupings(study)}
     if study.systems and len(study.names) > 1:
         rival = study.best_tm(metric) if study.tms else study.ranked(study.systems)[-1]
         made["comparisons"] = partial(plots.comparisons, study, metric)
@@ -108,7 +96,7 @@ def figures(study: Study, metric: str = "chrf") -> dict[str, Callable[[], go.Fig
     made["size-curve"] = partial(plots.size_curve, study, metric)
     made |= {f"coverage-{y}": partial(plots.coverage, study, metric, y) for y in ("percent", "score")}
     made["differences"] = partial(plots.differences, study)
-    made["word-accuracy"] = partial(of_the_best, plots.word_accuracy)
+    made["word-accuracy"] = partial(plots.word_accuracy, study)
     for system in study.systems:
         made[f"gains-{system}"] = partial(plots.gains, study, system, tm, metric, with_text=False)
     if study.systems:

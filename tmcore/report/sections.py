@@ -8,7 +8,7 @@ import pandas as pd
 from tmcore.analysis import factors_findings, findings
 from tmcore.analysis.factors_sources import from_study
 from tmcore.analysis.slices import length_unit
-from tmcore.plots.scores import MAX_GROUPS_SHOWN
+from tmcore.plots.scores import MAX_GROUPS_SHOWN, MAX_SYSTEMS_IN_BARS
 from tmcore.report import catalogue
 from tmcore.study import Study
 
@@ -86,7 +86,7 @@ def _slices(study: Study, metric: str, with_text: bool) -> Iterator[Block]:
             f"{group} ({rows['sentences'].iloc[0]:,})": rows["score"].to_numpy()
             for group, rows in list(table.groupby("group", sort=False))[:MAX_GROUPS_SHOWN]
         }
-        groups, most = table["group"].nunique(), catalogue.MAX_SYSTEMS_IN_BARS
+        groups, most = table["group"].nunique(), MAX_SYSTEMS_IN_BARS
         caption = f"The figure shows the best {most} systems. " * (len(study.systems) > most)
         caption += f"The largest {MAX_GROUPS_SHOWN} of {groups:,} groups." * (groups > MAX_GROUPS_SHOWN)
         tables = {f"{study.label(metric)} by {title}, with each group's size.": pd.DataFrame(wide)}

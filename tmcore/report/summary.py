@@ -20,7 +20,7 @@ from tmcore.study import Study
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows with unrounded numbers, and None for a missing one."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")  # type: ignore[return-value]
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, Any]:

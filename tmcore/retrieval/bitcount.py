@@ -1,7 +1,7 @@
 """Bit-sliced counters: plane p holds bit p of every lane's count, so one instruction serves 512 lanes.
 
 numba has no vector types, so these two steps are written as LLVM vector code, which runs on any processor.
-They are compiled into `scan`, and numba's cache notices changes to that file only: touch it after an edit here.
+They are compiled into `scan`, whose cache notices only its own file: touch that after an edit here.
 """
 
 from typing import Any

@@ -8,7 +8,7 @@ Each loop that may miss the processor's cache does nothing else, so that the mis
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, njit, uint64
+from numba import float32, int64, njit, uint64
 
 from tmcore.metrics.ngrams import HASH_MULTIPLIER
 from tmcore.retrieval.bitcount import PLANES, ROWS_PER_ADD, ROWS_PER_DRAIN, add_rows, drain_planes
@@ -72,7 +72,7 @@ def _step(index: QueryIndex, symbols: np.ndarray, work: Workspace, walkers: int)
         child = nodes[walker]
         positions[kept], nodes[kept] = positions[walker] + uint64(1), child
         kept += uint64(child != 0)
-    return np.int64(kept)
+    return int64(kept)
 
 
 @_helper
