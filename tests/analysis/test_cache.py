@@ -37,6 +37,17 @@ def test_only_changed_text_or_settings_search_again(sample, searches, monkeypatc
     assert len(searches) == 14
 
 
+def test_stored_tables_follow_the_systems_and_their_own_scores(sample):
+    def deltas(output, rating):
+        own = {"rating": {"mt": [rating] * len(output), "TM (all)": [0.0] * len(output)}}
+        study = Study(replace(sample.corpus, systems={"mt": output}, own_scores=own))
+        return [study.comparisons(metric)["delta"][0] > 0 for metric in ("chrf", "rating")]
+
+    assert deltas(sample.corpus.test.target, 1.0) == [True, True]
+    assert deltas(sample.corpus.test.target, -1.0) == [True, False]
+    assert deltas(sample.corpus.test.source, -1.0) == [False, False]
+
+
 def test_threads_share_one_search(sample, searches):
     with ThreadPoolExecutor(3) as pool:
         tables = list(pool.map(lambda _: Study(sample.corpus).scores(), range(3)))

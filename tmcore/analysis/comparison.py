@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.evaluation import Evaluation, remembered, stored
 from tmcore.errors import check_choice
 from tmcore.metrics.significance import bootstrap_p, bootstrap_scores, holm, interval, randomisation_p
 
@@ -26,7 +26,7 @@ def differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndar
     return pd.DataFrame({"difference": scores[::2] - scores[1::2], "low": low, "high": high})
 
 
-@remembered
+@stored
 def comparisons(
     study: Evaluation, metric: str = "chrf", against: str | None = None, test: str = "randomisation"
 ) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from tmcore import __version__
 from tmcore.analysis.memories import SIDES, Memories
@@ -27,11 +28,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _REMEMBERED_CALLS = 256
 
 
-def _call_key(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> str:
+def _arguments(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
+    """Those after the study, in one form however the call gave them."""
     call = signature(function).bind(*arguments, **keywords)
     call.apply_defaults()
-    values = [list(value) if isinstance(value, tuple) else value for value in call.arguments.values()]
-    return repr((function.__qualname__, values[1:]))
+    _, *rest = call.arguments.items()
+    # As lists, since the repr of a long array or Series leaves items out.
+    return {name: list(value) if is_list_like(value) else value for name, value in rest}
 
 
 def remembered(function: Function) -> Function:
@@ -39,7 +42,7 @@ def remembered(function: Function) -> Function:
 
     @wraps(function)
     def call(study: "Evaluation", *arguments: Any, **keywords: Any) -> Any:
-        key = _call_key(function, study, *arguments, **keywords)
+        key = repr((function.__qualname__, _arguments(function, study, *arguments, **keywords)))
         with lock_for(f"{id(study.recent)}{key}"):
             result = study.recent.pop(key) if key in study.recent else function(study, *arguments, **keywords)
             study.recent[key] = result
@@ -51,14 +54,16 @@ def remembered(function: Function) -> Function:
 
 
 def stored(function: Function) -> Function:
-    """Also cache a slow table on disk and in saved studies. It may depend on the splits and settings only."""
+    """Also cache a slow table on disk and in saved studies. Only one with a `metric` may use the systems."""
 
     @wraps(function)
     def call(study: "Evaluation", *arguments: Any, **keywords: Any) -> pd.DataFrame:
         def compute() -> Arrays:
             return {"table": np.frombuffer(function(study, *arguments, **keywords).to_parquet(), np.uint8)}
 
-        key = key_of(study.splits_digest, study.settings, _call_key(function, study, *arguments, **keywords))
+        given = _arguments(function, study, *arguments, **keywords)
+        scored = (study.systems_digest, study.metric(given["metric"])) if "metric" in given else ()
+        key = key_of(study.splits_digest, study.settings, function.__qualname__, given, scored)
         return pd.read_parquet(io.BytesIO(study.results.get(key, compute)["table"].tobytes()))
 
     return remembered(cast(Function, call))
@@ -182,6 +187,10 @@ class Evaluation:
     def splits_digest(self) -> str:
         corpus = self.corpus
         return key_of(self.memories.digests, self.references_digest, corpus.source_lang, corpus.target_lang)
+
+    @cached_property
+    def systems_digest(self) -> str:
+        return key_of([(name, text_digest(output)) for name, output in self.corpus.systems.items()])
 
     def signatures(self, metrics: Sequence[str] = NGRAM_METRICS) -> dict[str, str]:
         """What a reader needs to reproduce the scores: one entry for the study, and one a metric."""

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tmcore.analysis.comparison import TIE
-from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.evaluation import Evaluation, remembered, stored
 from tmcore.errors import InputError
 from tmcore.retrieval.search import Matches
 
@@ -32,7 +32,7 @@ def gains(
     )
 
 
-@remembered
+@stored
 def shares(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd.DataFrame:
     """For each system, on how many scored sentences it is at least as good as the TM."""
     tm = study.tm_or_best(tm)

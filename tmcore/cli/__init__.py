@@ -1,5 +1,6 @@
 """The `tmlens` command. Command modules import heavy libraries only when they run."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import cast
@@ -44,6 +45,7 @@ cli.command()(fetch)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # by default, collecting takes a fifth of a short run
     for stream in sys.stdout, sys.stderr:  # corpus text must survive any locale and any redirection
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -51,3 +53,5 @@ def main() -> None:
     except (TMLensError, OSError) as error:
         errors().print(f"Error: {error}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares a last collection on the way out

@@ -24,7 +24,10 @@ _TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
 
 
 class OverlapMetric(Metric):
-    """Counts n-grams in one or two streams of symbols: characters, words or both."""
+    """Counts n-grams in one or two streams of symbols: characters, words or both.
+
+    One score comes from sacrebleu's own formula, so that a cached study need not start numba.
+    """
 
     @property
     @abstractmethod
@@ -106,6 +109,10 @@ class ChrF(OverlapMetric):
         formulas.chrf_scores(np.ascontiguousarray(sums, np.float64), float(self.beta), scores)
         return scores
 
+    def corpus_score(self, statistics: np.ndarray) -> float:
+        by_order = statistics.sum(axis=0).reshape(3, -1).T.ravel().tolist()
+        return sacrebleu.CHRF(self.char_order, self.word_order, self.beta)._compute_f_score(by_order)  # type: ignore[arg-type]
+
     def signature(self, references: References) -> str:
         metric = sacrebleu.CHRF(self.char_order, self.word_order, lowercase=self.lowercase)
         metric.num_refs = reference_count(references)
@@ -148,6 +155,11 @@ class Bleu(OverlapMetric):
         scores = np.empty(len(sums))
         formulas.bleu_scores(np.ascontiguousarray(sums, np.float64), effective_order, scores)
         return scores
+
+    def corpus_score(self, statistics: np.ndarray) -> float:
+        totals, reference, matches = statistics.sum(axis=0).reshape(3, -1).tolist()
+        formula = sacrebleu.BLEU.compute_bleu
+        return formula(matches, totals, totals[0], reference[0], "exp", max_ngram_order=self.max_order).score
 
     def sentence_scores(self, statistics: np.ndarray) -> np.ndarray:
         return self.scores(statistics, effective_order=True)
