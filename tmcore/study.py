@@ -122,7 +122,9 @@ class Study(Evaluation):
 
     def _compute_under(self, metric: str) -> None:
         self.scores([metric])
+        self.comparisons(metric)
         if self.tms:
+            self.shares(metric=metric)
             self.size_curve(metric)
             self.coverage(metric)
 

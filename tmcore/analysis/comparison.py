@@ -26,14 +26,18 @@ def differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndar
     return pd.DataFrame({"difference": scores[::2] - scores[1::2], "low": low, "high": high})
 
 
-@stored
 def comparisons(
     study: Evaluation, metric: str = "chrf", against: str | None = None, test: str = "randomisation"
 ) -> pd.DataFrame:
     """Each system minus the best TM, or minus `against`, with a p-value corrected by Holm's method."""
     check_choice("test", test, TESTS)
-    if not against:
-        return comparisons(study, metric, study.best_tm(metric) if study.tms else study.systems[0], test)
+    return _compared(
+        study, metric, against or (study.best_tm(metric) if study.tms else study.systems[0]), test
+    )
+
+
+@stored
+def _compared(study: Evaluation, metric: str, against: str, test: str) -> pd.DataFrame:
     systems = [name for name in study.systems if name != against]
     if not systems:
         return pd.DataFrame(columns=_COLUMNS)

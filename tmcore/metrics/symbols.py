@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 
+_KANA_OR_HAN = "[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 
@@ -113,4 +114,6 @@ def words(segments: Sequence[str], splitter: Splitter, vocabulary: Vocabulary) -
 
 
 def lowercased_words(segments: Sequence[str], splitter: Splitter, vocabulary: Vocabulary) -> Symbols:
-    return words(list(map(str.lower, segments)), splitter, vocabulary)
+    """For splitters that start a word at each kana or Han character. Spaces put there make runs short."""
+    lowercased = pa.array(map(str.lower, segments), pa.large_string())
+    return words(pc.replace_substring_regex(lowercased, _KANA_OR_HAN, r" \0"), splitter, vocabulary)
