@@ -103,6 +103,8 @@ def test_notes_and_settings_survive_a_reload_and_stay_private(dashboard, new_vis
         visitor.page.get_by_text("Signatures").click()
         expect(visitor.page.get_by_test_id("stCode")).to_contain_text(case)
         assert "study=mismatched" in visitor.page.url
+    owner.visit(f"{dashboard}/sentences?study=matched&line=7")  # another study with the same test set
+    expect(owner.page.get_by_role("textbox", name="Note")).to_have_value("")
 
 
 def test_hostile_text_stays_text(start_dashboard, visitor, tmp_path):

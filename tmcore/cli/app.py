@@ -49,6 +49,7 @@ def app(
     from tmcore.dashboard.state import launch
 
     launch.study, launch.folder = study, (folder or (first if first.is_dir() else first.parent)).resolve()
+    launch.cache = not options.no_cache
     flags = [f"--server.headless={no_browser}", *([f"--server.port={port}"] if port else [])]
     if serve_to_others:
         hosts = [f"--server.allowedHosts={host}" for host in (serve_to_others, "127.0.0.1", "localhost")]

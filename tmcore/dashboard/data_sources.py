@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from tmcore.cache import Results
 from tmcore.corpus import datasets
 from tmcore.corpus.sources import DataFile, in_memory
 from tmcore.dashboard import data_draft, state
@@ -58,7 +59,12 @@ def do_asked_work() -> None:
     elif draft.corpus:
         # Corrected or added files keep the settings and the searches. Other files start afresh.
         same = draft.inputs is before.inputs and draft.corpus.target_lang == study.corpus.target_lang
-        state.open_study(Study(draft.corpus, study.settings, study.results) if same else Study(draft.corpus))
+        kept = (
+            (study.settings, study.results, study.annotations)
+            if same
+            else (None, Results(state.launch.cache), None)
+        )
+        state.open_study(Study(draft.corpus, *kept))
     st.rerun()
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from tmcore.cache import key_of
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.errors import InputError
 from tmcore.locations import SAMPLE_FOLDER, SAMPLES
@@ -26,6 +27,7 @@ class Launch:
 
     folder: Path
     study: Study | None = None
+    cache: bool = True
 
 
 launch = Launch(Path.cwd().resolve())
@@ -49,20 +51,17 @@ def check_model(name: str | None) -> None:
 
 @cache
 def _sample(name: str) -> Study:
-    return Study.load(SAMPLE_FOLDER / name)
+    return Study.load(SAMPLE_FOLDER / name, cache=launch.cache)
 
 
 def _keep(name: str, study: Study) -> Study:
     """The visitor's copy shares all results with `study`, and none of another visitor's notes."""
-    visitor, given = visitor_id(), study.annotations
-    own = copy.copy(study)
+    visitor, own = visitor_id(), copy.copy(study)
     with _lock:
-        key = visitor, study.memories.digests["test", "source"]
-        own.annotations = kept = _annotations.setdefault(key, Annotations())
-        if given is not kept:
-            kept.starred |= given.starred
-            kept.notes = given.notes | kept.notes
-            kept.title, kept.summary = kept.title or given.title, kept.summary or given.summary
+        if not any(study.annotations is kept for key, kept in _annotations.items() if key[0] == visitor):
+            # The same splits, opened with the same notes, take up where this visitor left off.
+            key = visitor, key_of(study.splits_digest, study.annotations)
+            own.annotations = _annotations.setdefault(key, copy.deepcopy(study.annotations))
         _studies[visitor, name] = own
         _studies.move_to_end((visitor, name))
         for oldest in [each for each in _studies if each[0] == visitor][:-KEPT_PER_VISITOR]:
