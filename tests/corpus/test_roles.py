@@ -251,3 +251,32 @@ def test_real_folders(real_data, name, languages, sizes, systems):
     assert (corpus.source_lang, corpus.target_lang) == (languages or tuple(name.split("-")))
     raw = (real_data / name / f"test.{corpus.target_lang}").read_text("utf-8")
     assert corpus.test.target == raw.removesuffix("\n").split("\n")
+
+
+@pytest.mark.parametrize("languages", [(None, None), ("en", "de")])
+def test_a_bare_tag_does_not_hide_the_units_with_a_region(write, languages):
+    unit = '<tu><tuv xml:lang="{}"><seg>{}</seg></tuv><tuv xml:lang="{}"><seg>x</seg></tuv></tu>'
+    units = (
+        unit.format("en-US", "a", "de-DE") + unit.format("en", "b", "de") + unit.format("en-US", "c", "de-DE")
+    )
+    tmx = f'<tmx><header srclang="en"/><body>{units}</body></tmx>'
+    folder = write({"train.tmx": tmx, "test.en": "t", "test.de": "t"})
+    assert load_corpus(folder, *languages).train.source == ["a", "b", "c"]
+
+
+def test_parts_may_differ_in_whether_they_name_a_region(write):
+    folder = write(named("train.a.en train.a.de train.b.en-GB train.b.de-DE test.en test.de"))
+    assert load_corpus(folder, "en", "de").train.target == ["train.a.de", "train.b.de-DE"]
+
+
+def test_in_the_systems_folder_a_name_is_the_whole_stem(write):
+    folder = write(named("test.en test.de systems/x.de systems/x.hyp.de") | {"systems/caf\udce9.de": "x"})
+    assert set(load_corpus(folder).systems) == {"x", "x.hyp", "caf\ufffd"}
+
+
+@pytest.mark.parametrize(
+    ("output", "sentences"), [("red door\nzzz\n", 2), ("red door\n\n", 1), ("red door", 1)]
+)
+def test_a_blank_last_pair_counts_where_an_output_has_text_for_it(write, output, sentences):
+    folder = write({"test.en": "a b\n\n", "test.de": "red door\n\n", "systems/a.de": output})
+    assert len(load_corpus(folder).test) == sentences

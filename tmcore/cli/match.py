@@ -43,7 +43,7 @@ def match(
     from tmcore.corpus import read_lines
     from tmcore.corpus.formats.text import decode_lines
     from tmcore.corpus.memory import load_memory
-    from tmcore.corpus.sources import in_memory
+    from tmcore.corpus.sources import as_text, in_memory
     from tmcore.files import lines_to_bytes
     from tmcore.report.summary import records, to_json
     from tmcore.report.tables import TABLE_FORMATS, table_bytes
@@ -51,7 +51,7 @@ def match(
 
     format = "json" if as_json else format
     check_choice("format", format, ["text", "json", "targets", *TABLE_FORMATS])
-    asked = [*(query or []), *(read_lines(queries) if queries else [])]
+    asked = [*map(as_text, query or []), *(read_lines(queries) if queries else [])]
     if not query and not queries and not sys.stdin.isatty():
         asked = decode_lines(in_memory("Standard input", sys.stdin.buffer.read()))[0]
     if not asked:

@@ -13,6 +13,7 @@ from tmcore.corpus.model import Corpus, Note, counted
 from tmcore.corpus.pairing import Piece
 from tmcore.corpus.plan import Role
 from tmcore.corpus.segments import clean, filled_length
+from tmcore.corpus.sources import as_text
 from tmcore.errors import InputError
 
 Scores = dict[str, dict[str, list[float]]]
@@ -79,7 +80,8 @@ class _Attacher:
     def by_name(self, roles: list[Role], present: dict[str, list[str]]) -> dict[str, list[str]]:
         """No name is used twice, and none is a baseline's."""
         groups = self.groups(roles)
-        wanted = [unicodedata.normalize("NFC", g[0].name.strip() or g[0].column or g[0].file) for g in groups]
+        given = (as_text(g[0].name.strip() or g[0].column or g[0].file) for g in groups)
+        wanted = [unicodedata.normalize("NFC", name) for name in given]
         uses = Counter([*present, *wanted])
         named = dict(present)
         for group, first_choice in zip(groups, wanted, strict=True):

@@ -21,7 +21,7 @@ class Piece:
     rows: int
 
 
-def _read_piece(inputs: Inputs, source: Role, target: Role, nfc: bool) -> Piece:
+def _read_piece(inputs: Inputs, source: Role, target: Role, nfc: bool, blank_ends: bool) -> Piece:
     sheets = inputs.sheet(source), inputs.sheet(target)
     sides = [sheets[0].columns[source.column], sheets[1].columns[target.column]]
     notes = list(sheets[0].notes)
@@ -49,6 +49,7 @@ def _read_piece(inputs: Inputs, source: Role, target: Role, nfc: bool) -> Piece:
             )
         if not min(filled):
             raise InputError(f"{source.shown} and {target.shown} yield no pairs: one or both are empty.")
+        rows = min(map(len, sides)) if blank_ends else rows
         kept = range(rows)
     texts = []
     for role, sheet, cells in zip((source, target), sheets, sides, strict=True):
@@ -62,7 +63,7 @@ def _read_piece(inputs: Inputs, source: Role, target: Role, nfc: bool) -> Piece:
     return Piece(source, Pairs(texts[0], texts[1], (part,), tuple(notes)), kept, rows)
 
 
-def read_split(inputs: Inputs, plan: Plan, split: str, nfc: bool) -> list[Piece]:
+def read_split(inputs: Inputs, plan: Plan, split: str, nfc: bool, blank_ends: bool = False) -> list[Piece]:
     sources, targets = (
         [r for r in plan.roles if (r.split, r.kind) == (split, k)] for k in ("source", "target")
     )
@@ -75,7 +76,10 @@ def read_split(inputs: Inputs, plan: Plan, split: str, nfc: bool) -> list[Piece]
     for source in sources:
         beside = [at for at, target in enumerate(targets) if target.place == source.place]
         partners.append(targets.pop(beside[0]) if beside else None)
-    return [_read_piece(inputs, s, t or targets.pop(0), nfc) for s, t in zip(sources, partners, strict=True)]
+    return [
+        _read_piece(inputs, s, t or targets.pop(0), nfc, blank_ends)
+        for s, t in zip(sources, partners, strict=True)
+    ]
 
 
 def joined(pieces: list[Piece]) -> Pairs:

@@ -80,6 +80,11 @@ class DataFile:
             return b"".join([stream.read(self.size + 1), *iter(stream.read, b"")])
 
 
+def as_text(name: str) -> str:
+    """A file name or an argument may hold bytes that are not UTF-8."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def in_memory(name: str, content: bytes) -> DataFile:
     return DataFile(name.replace("\\", "/"), len(content), partial(io.BytesIO, content), loose=True)
 
@@ -106,7 +111,7 @@ def on_disk(path: Path, name: str, root: Path | None) -> DataFile:
         return real.open("rb")
 
     size = path.stat().st_size if path.exists() else 0
-    return DataFile(name, size, open_raw, os.path.realpath(path))
+    return DataFile(as_text(name), size, open_raw, os.path.realpath(path))
 
 
 def _is_clutter(name: str) -> bool:

@@ -52,6 +52,19 @@ def _column(builder: SheetBuilder, language: str, kind: str = "") -> str:
     return tag or kind
 
 
+def _join_bare_tags(builder: SheetBuilder) -> None:
+    """Units in `en` belong with those in `en-US`, unless there is another region or a unit has both."""
+    for bare in [tag for tag in builder.columns if "-" not in tag and tag in builder.declared]:
+        regional = [tag for tag in builder.columns if tag.startswith(f"{bare}-")]
+        if len(regional) == 1:
+            pairs = list(zip(builder.columns[bare], builder.columns[regional[0]], strict=True))
+            if all(None in pair for pair in pairs):
+                builder.columns[regional[0]] = [b if a is None else a for a, b in pairs]
+                del builder.columns[bare]
+                if kind := builder.declared.pop(bare).kind:
+                    builder.declared[regional[0]] = Declared(kind, regional[0])
+
+
 def _add_tmx_unit(builder: SheetBuilder, unit: Element) -> None:
     record: dict[str, str] = {}
     for variant in unit.iterchildren("{*}tuv"):
@@ -166,6 +179,7 @@ def read_markup(file: DataFile) -> Sheet:
     header = units.root.find("{*}header")
     if header is not None and (column := _column(builder, header.get("srclang", ""))) in builder.columns:
         builder.declared[column] = Declared("source", column)
+    _join_bare_tags(builder)
     encoding = "UTF-16" if wide else (units.root.getroottree().docinfo.encoding or "UTF-8").upper()
     note = Note("encoding", file.name, len(builder.lines), (), encoding)
     return builder.finish(() if resaved or encoding in ("UTF-8", "UTF8", "US-ASCII") else (note,))

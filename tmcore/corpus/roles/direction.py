@@ -26,16 +26,16 @@ def distinct(tags: Iterable[str]) -> list[str]:
 
 
 def in_language(language: str, clues: Sequence[Clue], other: str) -> list[Clue]:
-    """Those with this very tag, or else with the one tag that agrees with it. `other` is the other side's."""
-    if exact := [clue for clue in clues if clue.language and same_tag(clue.language, language)]:
-        return exact
+    """Those with this very tag, and in other parts the one that agrees. `other` is the other side's."""
+    exact = [clue for clue in clues if clue.language and same_tag(clue.language, language)]
     close = [c for c in clues if same_language(c.language, language) and not same_tag(c.language, other)]
+    close = [clue for clue in close if clue.key not in {each.key for each in exact}]
     if len(tags := distinct(clue.language for clue in close)) > 1:
         raise LanguageChoiceError(
             f"{close[0].file} has several kinds of {language}: {', '.join(tags)}. Choose one with -s or -t.",
             distinct(clue.language for clue in clues),
         )
-    return close
+    return [clue for clue in clues if clue in exact or clue in close]
 
 
 def choose_languages(

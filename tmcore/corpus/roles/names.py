@@ -113,6 +113,8 @@ def clue_from_name(file: str, asked: Collection[str]) -> Clue:
         else:
             clue.depth += 1
             plain_folders.append(folder)
+    if clue.kind == "system" and clue.certain:
+        clue.name = stem.removesuffix(f".{language}") or stem
     if clue.kind == "scores" and clue.certain:
         clue.name = f"{path.parent.name}/{stem}"
     sides = ("source", "target", "reference")
