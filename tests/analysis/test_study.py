@@ -45,7 +45,9 @@ def test_zero_bleu_comes_with_its_reason(make_study):
     assert "under 4 tokens" in findings.zero_bleu(study)
 
 
-@pytest.mark.parametrize(("lang", "text"), [("zh-CN", "我今天很高兴"), ("th", "วันนี้ฉันมีความสุข")])
+@pytest.mark.parametrize(
+    ("lang", "text"), [("zh-CN", "我今天很高兴"), ("th", "วันนี้ฉันมีความสุข"), ("ko", "나는 오늘 행복하다")]
+)
 def test_the_tokeniser_follows_each_sides_language(make_study, lang, text):
     pairs = [("I am happy today", text)]
     study = make_study(pairs, pairs, settings={"match": "bleu"}, target_lang=lang)
@@ -163,6 +165,13 @@ def test_own_scores_are_one_more_metric(make_study):
     assert study.scores(["comet"])["comet"].tolist() == pytest.approx([np.nan, np.nan, 0.8, 0.2], nan_ok=True)
     assert study.comparisons("comet", "b")["delta"].tolist() == pytest.approx([0.6])
     assert study.comparisons("comet")["verdict"].tolist() == ["no score"] * 2
+
+
+def test_own_scores_never_replace_a_built_in_metric(make_study):
+    study = make_study(
+        [("s", "t")], systems={"a": ["t"]}, own_scores={"chrf": {"a": [0.5]}, "bleu": {"a": [2.0]}}
+    )
+    assert study.scores(["chrf", "chrf (own)"]).iloc[0, 2:].tolist() == [100, 0.5, 1]
 
 
 def test_verdicts_name_the_odd_split_or_side(sample, sample_data):

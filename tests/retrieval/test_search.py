@@ -158,6 +158,10 @@ def test_fuzzymatch_default_needs_a_threshold_and_a_shared_run():
     assert best_matches(["A b"], ["a b"], "fuzzymatch-default").index[0] == 0
 
 
+def test_any_iterable_of_sentences_will_do():
+    assert best_matches(iter(["a b"]), map(str.strip, ["x", "a b "])).index.tolist() == [1]
+
+
 def test_equal_hashes_do_not_merge_entries():
     class Colliding(str):
         def __hash__(self):

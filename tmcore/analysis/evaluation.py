@@ -26,6 +26,7 @@ from tmcore.metrics.ter import Ter
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _REMEMBERED_CALLS = 256
+_RESERVED_NAMES = {*METRIC_LABELS, "name", "kind", "length ratio", "output"}  # columns of our own tables
 
 
 def _arguments(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
@@ -80,7 +81,11 @@ class Evaluation:
         self.systems = list(corpus.systems)
         self.names = [*self.tms, *self.oracles, *self.systems]
         self.references: References = [corpus.test.target, *corpus.extra_references]
-        self.metrics = [*METRIC_LABELS, *(name for name in corpus.own_scores if name not in METRIC_LABELS)]
+        self.own_scores = {
+            f"{name} (own)" if name.lower() in _RESERVED_NAMES else name: by_system
+            for name, by_system in corpus.own_scores.items()
+        }
+        self.metrics = [*METRIC_LABELS, *self.own_scores]
         self.withheld: dict[str, str] = {}  # metric -> why its scores cannot be trusted
         self.recent: dict[str, Any] = {}
         self._statistics: dict[tuple[str, str], np.ndarray] = {}
@@ -104,8 +109,8 @@ class Evaluation:
     @remembered
     def metric(self, name: str) -> Metric:
         check_choice("metric", name, self.metrics)
-        if name in self.corpus.own_scores:
-            return OwnScores(self.label(name), self.corpus.own_scores[name])
+        if name in self.own_scores:
+            return OwnScores(self.label(name), self.own_scores[name])
         if name in NGRAM_METRICS:
             return overlap_metric(name, self.settings, self.memories.tokenizer("target"))
         if name == "ter":

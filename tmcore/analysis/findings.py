@@ -14,7 +14,7 @@ _LISTED = 5
 
 def decimals(study: Evaluation, metric: str) -> int:
     """One for scores out of 100; more for those, like BERTScore, that may run from 0 to 1."""
-    return 3 if metric == "bertscore" or metric in study.corpus.own_scores else 1
+    return 3 if metric == "bertscore" or metric in study.own_scores else 1
 
 
 def with_metric_labels(table: pd.DataFrame) -> pd.DataFrame:

@@ -75,9 +75,10 @@ def top_matches(
 
 
 def _sentences(what: str, given: Sequence[str]) -> list[str]:
-    if isinstance(given, str) or not all(issubclass(kind, str) for kind in set(map(type, given))):
+    sentences = list(given)
+    if isinstance(given, str) or not all(issubclass(kind, str) for kind in set(map(type, sentences))):
         raise InputError(f"The {what} must be a list of strings, one a sentence.")
-    return list(given)
+    return sentences
 
 
 def search(
