@@ -21,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     typed = st.text_input(f"Or type a sentence in {ui.text(corpus.source_lang)}", max_chars=2000).strip()
     coverage = choose_coverage()
     enricher = configured_enricher(study)
-figure = st.container(border=True)
+figure = st.container()
 heading = st.container()
 scheme = choose_scheme(coverage)
 heading.subheader(f"Model input under scheme {scheme.number}", anchor=False)
@@ -30,8 +30,9 @@ with figure:
     shown = run(
         example, enricher, scheme.number, line, unicodedata.normalize("NFC", typed) if corpus.nfc else typed
     )
-    show_cover(shown)
-    show_matches(shown)
+    with st.container(border=True):
+        show_cover(shown)
+        show_matches(shown)
 with lead:
     ui.answer(shown.summary)
 
@@ -51,7 +52,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 st.subheader("Matches for each test sentence", anchor=False)
 ui.show_table(run(statistics, enricher, scheme.covers), "covers")
 st.caption(
-    "As in Table 4 of Wang and Lepage, who retrieve about 5 formal and 2 to 3 semantic matches on Multi30k. "
+    "Wang and Lepage, who proposed this, retrieve about 5 formal and 2 to 3 semantic matches on Multi30k. "
     "Words and characters are the length of a sentence's matches together. Covered is the share of the test "
     "set's words that lie in a span."
 )

@@ -16,11 +16,15 @@ ui.answer(run(findings.data_match, study))
 
 
 def evidence() -> None:
-    st.subheader("Dev against as much of train", anchor=False)
+    st.subheader("Dev against an equal-sized sample of train", anchor=False)
     ui.show_figure(run(plots.control, study))
     st.caption("If the splits came from one source, a test sentence would find as close a match in either.")
     ui.show_table(study.control(), "control")
-    st.subheader("The two signs of Knowles and Littell", anchor=False)
+    st.caption(
+        "A gap is in mean chrF of the best match, and low and high bound its 95% interval. The last two rows "
+        "ask whether test is further from train than dev is."
+    )
+    st.subheader("Two signs of mismatch in the TMs' scores", anchor=False)
     st.caption(
         "In matched data the larger memory wins, and adding train to dev does no harm. Differences in chrF."
     )

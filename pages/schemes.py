@@ -14,7 +14,10 @@ from tmcore.plots.factors import factor_boxes, length_differences
 ui.page_header("Schemes", "Which way of giving TM matches to an NMT model works best, and is the gain real?")
 study = state.current_study()
 experiment = chosen_experiment(study)
-ui.answer(findings.headline(experiment))
+ui.answer(
+    ("" if experiment.study else "From a table of scores, not from this study: ")
+    + findings.headline(experiment)
+)
 for note in experiment.notes:
     st.caption(ui.text(note))
 

@@ -4,7 +4,8 @@ from tmcore import plots
 from tmcore.analysis import findings
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
-from tmcore.dashboard.workbench import browse_lines, show_matches
+from tmcore.dashboard.sentence_card import show_matches
+from tmcore.dashboard.workbench import browse_lines
 
 SCATTER, ARROWS, LOOK_UP = "MT minus TM", "From one system to another", "Look up a sentence"
 
@@ -37,12 +38,10 @@ with tab:
         with lead:
             ui.answer(findings.share(study, systems[0], tm, metric))
         lines = ui.select_in_figure(plots.gains(study, systems[0], tm, metric), "gains")
-        st.caption("A dot is a test sentence. Click one, or take the box or lasso from the toolbar.")
     elif len(systems) == 2:
         with lead:
             ui.answer(findings.movement(study, systems[0], systems[1], metric))
         lines = ui.select_in_figure(plots.arrows(study, systems[0], systems[1], tm, metric), "arrows")
-        st.caption("An arrow is a test sentence. Click its head, or take the box or lasso from the toolbar.")
     else:
         st.info(f"Add {'an output' if view == SCATTER else 'two outputs'} on the Data page for this figure.")
     browse_lines(study, lines, systems, tm, metric)

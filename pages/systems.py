@@ -53,7 +53,7 @@ def words() -> None:
     with controls:
         system, against = ui.choose_system(study), choose_rival()
     table = run(study.ngram_differences, system, against)
-    lead(f"The words and phrases that one of {system} and {against} gets right and the other misses.")
+    lead(f"What {system} gets right and {against} misses, and the other way round.")
     for column, name in zip(st.columns(2), dict.fromkeys([system, against]), strict=False):
         with column:
             st.markdown(f"**Better in {ui.text(name)}**")
@@ -70,7 +70,11 @@ def by_group() -> None:
     names = {"length": "source length", "match": "fuzzy-match band"}
     with controls:
         by = ui.choose(
-            "Group by", groupings(study), "by", groupings(study)[-1], format_func=lambda by: names.get(by, by)
+            "Group by",
+            groupings(study),
+            "by",
+            groupings(study)[-1],
+            format_func=lambda by: names.get(by, by.replace("label:", "label: ")),
         )
     show_buckets(study, by, metric)
 

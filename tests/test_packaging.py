@@ -32,7 +32,7 @@ def test_requirements_add_nothing_to_pyproject():
 
 
 def test_a_missing_extra_gives_the_install_command():
-    with pytest.raises(TMLensError, match=re.escape('pip install ".[nmt]"')):
+    with pytest.raises(TMLensError, match=re.escape(f'"{sys.executable}" -m pip install -e "{ROOT}[nmt]"')):
         import_extra("no_such_package", "nmt")
 
 

@@ -31,6 +31,7 @@ from tmcore.corpus.archive import SUFFIX, Paths, find_saved
 from tmcore.corpus.checks import Finding, run_checks
 from tmcore.corpus.protection import output_file, protect_inputs
 from tmcore.corpus.sources import DataFile
+from tmcore.errors import check_choice
 from tmcore.files import write_bytes
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.saved import Annotations
@@ -153,6 +154,8 @@ class Study(Evaluation):
 
     def with_settings(self, **changes: Any) -> "Study":
         """The same inputs under other settings. Results that still hold are shared."""
+        for name in changes:
+            check_choice("setting", name, vars(self.settings))
         return Study(self.corpus, replace(self.settings, **changes), self.results, self.annotations)
 
     @remembered

@@ -240,3 +240,4 @@ def test_highlights_keep_the_text(text, against):
 def test_highlights_mark_words_and_characters():
     expected = [("the ", "same"), ("green", "word"), (" door", "same"), ("s", "character")]
     assert highlights("the green doors", "the big door") == expected
+    assert highlights("a’lá", "ga’lá") == [("", "gap"), ("a’lá", "same")]

@@ -280,3 +280,16 @@ def test_in_the_systems_folder_a_name_is_the_whole_stem(write):
 def test_a_blank_last_pair_counts_where_an_output_has_text_for_it(write, output, sentences):
     folder = write({"test.en": "a b\n\n", "test.de": "red door\n\n", "systems/a.de": output})
     assert len(load_corpus(folder).test) == sentences
+
+
+@pytest.mark.parametrize(
+    "header", ["Segment ID,Source,Human translation", "No.,Source (de),Reference", "#,German,Romansh"]
+)
+def test_a_reviewers_sheet_loads_unaided(write, header):
+    rows = "".join(f"{n},Haus {n},chasa {n},la chasa {n}\n" for n in range(1, 4))
+    corpus = load_corpus(write({"results.csv": f"{header},NLLB\n{rows}"}))
+    assert (corpus.test.source[0], corpus.test.target[0], list(corpus.systems)) == (
+        "Haus 1",
+        "chasa 1",
+        ["NLLB"],
+    )

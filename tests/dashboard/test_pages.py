@@ -170,3 +170,18 @@ def test_it_listens_on_loopback_and_refuses_other_sites(dashboard):
             pytest.raises(InvalidStatus, match=re.escape("403")),
         ):
             connect(f"ws://{host}/_stcore/stream", sock=local, origin=origin, proxy=None)
+
+
+def test_a_second_zip_opens_and_the_sidebar_leads_back(dashboard, visitor, sample_data, tmp_path):
+    visitor.visit(f"{dashboard}/data")
+    for name in "first", "second":
+        folder = shutil.copytree(
+            sample_data / "matched", tmp_path / name, ignore=shutil.ignore_patterns("*.toml")
+        )
+        visitor.page.locator("input[type=file]").first.set_input_files(
+            shutil.make_archive(folder, "zip", folder)
+        )
+        expect(visitor.page.get_by_role("heading", name=name)).to_be_visible()
+        visitor.settle()
+    visitor.choose("Study", "first")
+    expect(visitor.page.get_by_role("heading", name="first")).to_be_visible()

@@ -101,6 +101,6 @@ def test_an_export_never_becomes_or_replaces_an_input(sample_data, tmp_path):
 
 def test_without_kaleido_the_rest_is_written(version_1, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "kaleido", None)
-    with pytest.raises(MissingExtraError, match=r"All but the figures was written.*pip install"):
+    with pytest.raises(MissingExtraError, match=r"Everything but the figures.*pip install"):
         tmcore.export_study(Study.load(version_1), tmp_path, formats=["md", "svg"])
     assert json.loads((tmp_path / "results.json").read_text())["sizes"]["test"] == 4

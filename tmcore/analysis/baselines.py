@@ -32,7 +32,7 @@ def scores(
 ) -> pd.DataFrame:
     """Corpus scores of every TM, oracle and system, and the length of its output over the reference's."""
     table = pd.DataFrame({"name": study.names, "kind": map(study.kind, study.names)})
-    for metric in metrics:
+    for metric in [metrics] if isinstance(metrics, str) else metrics:
         table[metric] = study.corpus_scores(metric, study.names)
         if with_intervals:
             table[[f"{metric} low", f"{metric} high"]] = intervals(study, metric)[["low", "high"]]

@@ -54,16 +54,17 @@ def _compared(study: Evaluation, metric: str, against: str, test: str) -> pd.Dat
         p = np.array(list(map(bootstrap_p, resampled, deltas, differing)))
     else:
         p = np.array(randomisation_p(scorer, statistics, baseline, draws, seed))
+    low, high = interval(resampled)
     scored = ~np.isnan(deltas)
     p[~scored] = np.nan
     corrected = p.copy()
     corrected[scored] = holm(p[scored].tolist())
     verdict = np.select(
-        [~scored, corrected > ALPHA, deltas * study.direction(metric) > 0],
+        [~scored, (corrected > ALPHA) | (low * high <= 0), deltas * study.direction(metric) > 0],
         ["no score", "within noise", "better"],
         "worse",
     )
-    values = [systems, against, metric, deltas, *interval(resampled), corrected, p, verdict]
+    values = [systems, against, metric, deltas, low, high, corrected, p, verdict]
     return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))
 
 

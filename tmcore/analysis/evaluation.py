@@ -104,10 +104,11 @@ class Evaluation:
         return self._outputs[name]
 
     def label(self, metric: str) -> str:
-        return METRIC_LABELS.get(metric, metric)
+        return METRIC_LABELS.get(metric.lower(), metric)
 
     @remembered
     def metric(self, name: str) -> Metric:
+        name = name.lower() if name.lower() in METRIC_LABELS else name
         check_choice("metric", name, self.metrics)
         if name in self.own_scores:
             return OwnScores(self.label(name), self.own_scores[name])

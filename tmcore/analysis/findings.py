@@ -49,7 +49,7 @@ def significance(
     by_verdict = {verdict: rows["system"].tolist() for verdict, rows in table.groupby("verdict")}
     against = table["against"].iloc[0]
     if list(by_verdict) == ["better"] and len(table) > 1:
-        return f"All {len(table)} systems beat {against}."
+        return f"{'Both' if len(table) == 2 else f'All {len(table)}'} systems beat {against}."
     phrases = {
         "better": (f"beats {against}", f"beat {against}"),
         "within noise": (f"is within noise of {against}", f"are within noise of {against}"),
@@ -68,6 +68,9 @@ def baselines(study: Evaluation, metric: str = "chrf", test: str = "randomisatio
     if np.isnan(study.corpus_scores(metric, [best])[0]):
         return f"No TM has {study.label(metric)} scores, so the systems cannot be set against one."
     lead = f"Looking up the closest sentence scores {_score(study, best, metric)}, with {best}."
+    if threshold := study.memories.matcher("source").threshold:
+        unmatched = np.mean(study.match_scores(best) == 0)
+        lead += f" The threshold of {threshold:g} leaves it no output for {unmatched:.0%} of sentences."
     return f"{lead} {significance(study, metric, test=test)}" if study.systems else lead
 
 
@@ -95,9 +98,11 @@ def movement(study: Evaluation, system: str, against: str, metric: str = "chrf")
     )
 
 
-def by_group(study: Evaluation, table: pd.DataFrame, metric: str = "chrf") -> str:
-    """For a table from `slices.slices`."""
-    signed = table.assign(score=table["score"] * study.direction(metric)).dropna(subset="score")
+def by_group(study: Evaluation, table: pd.DataFrame, metric: str = "chrf", unit: str = "") -> str:
+    """For a table from `slices.slices`. `unit` follows each group's name."""
+    signed = table.assign(
+        group=(table["group"] + f" {unit}").str.rstrip(), score=table["score"] * study.direction(metric)
+    ).dropna(subset="score")
     if signed.empty:
         return study.withheld.get(metric, "There are no scores to show.")
     best = signed.groupby(["group", "kind"], sort=False)["score"].max().unstack(sort=False)
@@ -118,8 +123,8 @@ def by_group(study: Evaluation, table: pd.DataFrame, metric: str = "chrf") -> st
 
 
 def lengths(study: Evaluation, metric: str = "chrf") -> str:
-    finding = by_group(study, slices.slices(study, "length", metric), metric)
-    return f"By source length in {slices.length_unit(study)}: {finding}"
+    table = slices.slices(study, "length", metric)
+    return f"By source length: {by_group(study, table, metric, slices.length_unit(study))}"
 
 
 def hybrid(study: Evaluation, system: str | None = None, tm: str | None = None, metric: str = "chrf") -> str:
@@ -127,7 +132,7 @@ def hybrid(study: Evaluation, system: str | None = None, tm: str | None = None, 
     row = thresholds.hybrid(study, tm, metric).set_index("system").loc[system]
     if pd.isna(row["threshold"]) or pd.isna(row["gain"]):
         return f"No threshold makes it worth taking {tm} in place of {system}."
-    gain, low, high = (f"{row[part]:+z.{decimals(study, metric)}f}" for part in ("gain", "low", "high"))
+    gain, low, high = (f"{row[part]:+z.{decimals(study, metric) + 1}f}" for part in ("gain", "low", "high"))
     change = f"{gain} {study.label(metric)} (95% interval {low} to {high})"
     if min(study.direction(metric) * row[["low", "high"]]) <= 0:
         return f"Taking {tm} for close matches brings no clear gain over {system} alone: {change}."

@@ -24,8 +24,8 @@ _DRAWS = 4
 _MAX_QUERIES, _MAX_MEMORY = 3000, 5000
 _Z = 1.96
 
-DEV_CONTROL = "test against dev, minus against train"
-TEST_CONTROL = "test against train, minus dev against train"
+DEV_CONTROL = "test's matches: in dev minus in train"
+TEST_CONTROL = "matches in train: test's minus dev's"
 _SIDE_DIFFERENCE = "target minus source"
 
 
@@ -93,7 +93,7 @@ def control(study: Evaluation) -> pd.DataFrame:
     progress.report("Comparing equal-sized memories", len(SIDES), len(SIDES))
     rows.append((DEV_CONTROL, _SIDE_DIFFERENCE, *_gap_to_dev(gaps["target"] - gaps["source"])))
     table = pd.DataFrame(rows, columns=["control", "side", "gap", "error"]).sort_values(
-        "control", kind="stable"
+        "control", ascending=False, kind="stable"
     )
     margin = _Z * table.pop("error")
     return table.assign(low=table["gap"] - margin, high=table["gap"] + margin, size=size).reset_index(
@@ -113,7 +113,7 @@ def _points(gaps: pd.DataFrame) -> str:
 
 
 def _train_is_apart(to_dev: pd.DataFrame, lean: pd.Series) -> Verdict:
-    lead = f"The test set is closer to dev than to as much of train ({_points(to_dev)})."
+    lead = f"The test set is closer to dev than to an equal-sized sample of train ({_points(to_dev)})."
     smaller, larger = sorted(to_dev["gap"])
     if lean["low"] * lean["high"] <= 0 or larger < LOPSIDED * smaller or larger - smaller < GAP:
         return Verdict("mismatched", "both", f"{lead} A gap on both sides points to a difference in domain.")
@@ -143,7 +143,9 @@ def verdict(study: Evaluation) -> Verdict:
     if _clear(to_dev, GAP, 1):
         return _train_is_apart(to_dev, table.loc[DEV_CONTROL, _SIDE_DIFFERENCE])
     if _clear(to_dev, GAP, -1):
-        lead = f"The test set is further from dev than from as much of train ({_points(to_dev)})."
+        lead = (
+            f"The test set is further from dev than from an equal-sized sample of train ({_points(to_dev)})."
+        )
         return Verdict("mismatched", "both", f"{lead} Dev is the odd one out, so tuning on it may mislead.")
     if _clear(to_train, DRIFT, -1):
         lead = f"The test set is further from train than dev is ({_points(to_train)})."
@@ -154,7 +156,7 @@ def verdict(study: Evaluation) -> Verdict:
         return Verdict(
             "matched",
             None,
-            f"The test set is about as close to dev as to as much of train ({_points(to_dev)}).",
+            f"The test set is about as close to dev as to an equal-sized sample of train ({_points(to_dev)}).",
         )
     return Verdict(
         "cannot tell", None, f"The gap between dev and train is too uncertain to judge ({_points(to_dev)})."

@@ -58,7 +58,6 @@ def _sampled(study: Evaluation, split: str, side: str) -> list[str]:
     ]
 
 
-@stored
 def differences(
     study: Evaluation,
     side: str = "target",
@@ -73,6 +72,11 @@ def differences(
     names = [memory or next(iter(study.corpus.splits)), other]
     for name in names:
         check_choice("split", name, study.corpus.splits)
+    return _differences(study, side, unit, names)
+
+
+@stored
+def _differences(study: Evaluation, side: str, unit: str, names: Sequence[str]) -> pd.DataFrame:
     samples = [_sampled(study, name, side) for name in names]
     counters = [Counter(chain.from_iterable(map(UNITS[unit], lines))) for lines in samples]
     items = list(counters[0] | counters[1])

@@ -65,6 +65,7 @@ _LANGUAGES = _index({
     "sk": "slk slovak", "sl": "slv slovenian", "sr": "srp serbian", "sv": "swe swedish",
     "sw": "swa swh swahili", "ta": "tam tamil", "th": "tha thai", "tr": "tur turkish", "uk": "ukr ukrainian",
     "ur": "urd urdu", "vi": "vie vietnamese", "yo": "yor yoruba", "zh": "zho chinese", "zu": "zul zulu",
+    "rm": "roh romansh rumantsch",
 })  # fmt: skip
 _LANGUAGES |= {code: code for code in _LANGUAGES.values()}
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from tmcore import plots
 from tmcore.analysis import findings
+from tmcore.analysis.slices import length_unit
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.widgets import answer, select_in_figure, show_table, table_places, text
 from tmcore.dashboard.workbench import browse_lines
@@ -18,11 +19,12 @@ def show_buckets(
 ) -> None:
     table = run(study.slices, by, metric, edges, unit)
     names = table["group"].unique()
-    answer(findings.by_group(study, table, metric))
+    answer(findings.by_group(study, table, metric, (unit or length_unit(study)) if by == "length" else ""))
     clicked = select_in_figure(plots.slices(study, by, metric, edges, unit), f"buckets {by}")
-    is_cut = len(names) > MAX_GROUPS_SHOWN or len(study.systems) > MAX_SYSTEMS_IN_BARS
-    limits = f" The figure stops at {MAX_GROUPS_SHOWN} groups and the {MAX_SYSTEMS_IN_BARS} best systems."
-    st.caption(f"Click a bar for that group's sentences.{limits * is_cut}")
+    if len(names) > MAX_GROUPS_SHOWN or len(study.systems) > MAX_SYSTEMS_IN_BARS:
+        st.caption(
+            f"The figure stops at {MAX_GROUPS_SHOWN} groups and the {MAX_SYSTEMS_IN_BARS} best systems."
+        )
     if chosen := [names[position] for position in clicked if position < len(names)]:
         st.subheader(text(f"Sentences: {', '.join(chosen)}"), anchor=False)
         groups = study.groups(by, edges, unit)

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -68,6 +69,16 @@ def from_files(paths: Sequence[Path | DataFile], root: Path | None = None) -> Dr
         study = Study.load(paths, root=root)
         return replace(around(study.corpus), saved=study)
     return _guessed(open_inputs(paths, root=root))
+
+
+def from_uploads(files: Sequence[DataFile]) -> Draft:
+    """The uploader keeps earlier files. A later zip or saved study that is whole in itself replaces them."""
+    bundles = [at for at, file in enumerate(files) if at and (file.is_zip or find_saved([file]))]
+    if bundles:
+        with suppress(InputError):
+            if (draft := from_files(files[bundles[-1] :])).corpus:
+                return draft
+    return from_files(files)
 
 
 def from_data_set(name: str) -> Draft:

@@ -54,7 +54,7 @@ def do_asked_work() -> None:
     del st.session_state[_WORK]
     before, study = current_draft(), state.current_study()
     _keep(draft)
-    if draft.saved and work is data_draft.from_files:
+    if draft.saved and draft.inputs is not before.inputs:
         state.open_saved(draft.saved)
     elif draft.corpus:
         # Corrected or added files keep the settings and the searches. Other files start afresh.
@@ -64,7 +64,7 @@ def do_asked_work() -> None:
             if same
             else (None, Results(state.launch.cache), None)
         )
-        state.open_study(Study(draft.corpus, *kept))
+        state.open_study(Study(draft.corpus, *kept), replace=draft.inputs is before.inputs)
     st.rerun()
 
 
@@ -75,13 +75,13 @@ def _uploaded(key: str) -> list[DataFile]:
 def _open_sample(name: str) -> None:
     st.session_state.pop(_DRAFT, None)
     st.session_state.pop(_WORK, None)
-    state.open_sample(name)
+    state.switch_to(name)
 
 
 def _upload() -> None:
     def changed() -> None:
         if files := _uploaded("study files"):
-            ask_for(data_draft.from_files, files)
+            ask_for(data_draft.from_uploads, files)
 
     st.file_uploader(
         "A test set, with training data, a dev set or system outputs",

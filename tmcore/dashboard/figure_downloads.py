@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import plotly.graph_objects as go
 import streamlit as st
 
+from tmcore.errors import install_command
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.images import IMAGE_FORMATS, figure_images
 
@@ -13,7 +14,7 @@ from tmcore.report.images import IMAGE_FORMATS, figure_images
 def can_draw_images() -> bool:
     """If not, it says what to install."""
     if not (found := find_spec("kaleido")):
-        st.caption('For SVG, PDF and PNG files, run `pip install ".[images]"` in the TM Lens folder.')
+        st.caption(f"For SVG, PDF and PNG files, run `{install_command('images')}`.")
     return bool(found)
 
 

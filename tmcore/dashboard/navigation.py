@@ -1,11 +1,14 @@
 """The frame around every page: the list of pages, the open study and its settings."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from tmcore.dashboard import state
 from tmcore.dashboard.settings import settings_form
 from tmcore.dashboard.widgets import showing_errors, text
-from tmcore.locations import APP_FOLDER
+from tmcore.locations import APP_FOLDER, SAMPLE_FOLDER
+from tmcore.study import Study
 
 PAGES = [
     "data",
@@ -34,7 +37,26 @@ h3 { font-size: 1.3rem !important; }
 mark { color: inherit; border-radius: 3px; }
 mark.word { background: #E69F0038; }
 mark.character { background: #56B4E955; border-bottom: 2px solid #0072B2; border-radius: 0; }
+mark.gap { background: none; margin: 0 1px; border-inline-start: 3px solid #56B4E9; border-radius: 0; }
 </style>"""
+
+
+def _show_study(study: Study) -> None:
+    corpus, studies, shown = study.corpus, state.open_studies(), state.shown_name()
+    if len(studies) > 1:
+        titles = state.titles(studies)
+        chosen = st.selectbox(
+            "Study", studies, list(studies).index(shown), titles.__getitem__, key=f"study {titles} {shown}"
+        )
+        if chosen != shown:
+            state.switch_to(chosen)
+            st.rerun()
+    else:
+        st.subheader(text(corpus.name), anchor=False)
+    sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
+    st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
+    is_sample = any(Path(path).is_relative_to(SAMPLE_FOLDER) for path in corpus.read_from)
+    st.caption(text(corpus.description) + " Load your own on the Data page." * is_sample)
 
 
 def show_page() -> None:
@@ -43,17 +65,13 @@ def show_page() -> None:
         st.Page(APP_FOLDER / "pages" / f"{name}.py", title=name.capitalize(), default=name == HOME)
         for name in PAGES
     ]
-    page = st.navigation(pages, expanded=True)
+    page = st.navigation({"TM Lens": pages}, expanded=True)
     st.html(_STYLE)
     with showing_errors():
         with st.container():
             study = state.current_study()
         state.keep_in_address()
-        corpus = study.corpus
         with st.sidebar:
-            st.subheader(text(corpus.name), anchor=False)
-            sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
-            st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
-            st.caption(text(corpus.description))
+            _show_study(study)
             settings_form(study)
         page.run()

@@ -73,7 +73,7 @@ def _table(studies: Sequence[Study], uploads: Sequence[Any], metric: str) -> pd.
 
 def show_side_by_side() -> None:
     studies = state.open_studies()
-    names = {key: f"{number}. {studies[key].corpus.name}" for number, key in enumerate(studies, start=1)}
+    names = state.titles(studies)
     left, right = st.columns([3, 1])
     chosen = left.multiselect("Studies open in this browser", studies, list(studies), names.__getitem__)
     metric = right.selectbox("Metric", NGRAM_METRICS, format_func=METRIC_LABELS.__getitem__)

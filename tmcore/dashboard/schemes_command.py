@@ -47,7 +47,7 @@ def sweep_command(corpus: Corpus, path: Path | None, schemes: list[int], preset:
 
 def show_sweep_command(study: Study) -> None:
     corpus = study.corpus
-    ui.require(corpus.train and corpus.dev, "A sweep needs a train and a dev split.")
+    ui.require(corpus.train, "A sweep needs a train split.")
     st.markdown(
         f"Train the baseline and a model for each scheme on **{ui.text(corpus.name)}**, then open them here."
     )
@@ -62,5 +62,6 @@ def show_sweep_command(study: Study) -> None:
     st.code(sweep_command(corpus, path, schemes, preset, seeds), language="bash", wrap_lines=True)
     st.caption(
         ("" if path else "Put the study's folder, zip or study.toml in place of STUDY. ")
-        + "A stopped sweep goes on where it was, and an unfinished one opens with the models that it has."
+        + "It needs the nmt and enrich extras. A stopped sweep goes on where it was, and an unfinished one "
+        "opens with the models that it has."
     )

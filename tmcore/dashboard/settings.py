@@ -3,16 +3,25 @@
 import streamlit as st
 
 from tmcore.dashboard import state
-from tmcore.dashboard.widgets import showing_errors
+from tmcore.dashboard.widgets import showing_errors, text
 from tmcore.metrics.options import MAX_ORDER, TOKENIZERS
 from tmcore.retrieval.options import MATCHER_LABELS
-from tmcore.study import Study
+from tmcore.study import Settings, Study
 
 
 def settings_form(study: Study) -> None:
     now = study.settings
     tokenizers = [None, *TOKENIZERS]
-    with st.expander("Settings"), st.form("settings", border=False):
+    changed = [
+        f"{name.replace('_', ' ')} {value}"
+        for name, value in vars(now).items()
+        if value != getattr(Settings, name)
+    ]
+    with st.container():
+        if changed:
+            st.caption(text(f"Changed settings: {', '.join(changed)}"))
+    with st.expander("Settings"), st.form(f"settings {state.shown_name()} {now}", border=False):
+        buttons = st.container(horizontal=True)
         changes: dict[str, object] = {
             "match": st.selectbox(
                 "Match by",
@@ -49,9 +58,12 @@ def settings_form(study: Study) -> None:
             placeholder="by language",
             help="A Hugging Face name, downloaded on first use, or a folder.",
         ).strip()
-        if st.form_submit_button("Apply", type="primary"):
+        if buttons.form_submit_button("Apply", type="primary"):
             with showing_errors():
                 if model != now.bertscore_model:
                     state.check_model(model)
                 state.change_settings(**changes, bertscore_model=model or None)
                 st.rerun()
+        if buttons.form_submit_button("Reset"):
+            state.change_settings(**vars(Settings()))
+            st.rerun()

@@ -84,24 +84,29 @@ def current_study() -> Study:
     return _keep(name, _sample(name) if name in SAMPLES else launch.study or _sample(SAMPLES[0]))
 
 
+def shown_name() -> str:
+    return st.session_state["open study"]
+
+
 def keep_in_address() -> None:
-    if (name := st.session_state["open study"]) == _START:
+    if (name := shown_name()) == _START:
         st.query_params.pop("study", None)
     elif st.query_params.get("study") != name:
         st.query_params["study"] = name
 
 
-def _switch_to(name: str) -> None:
+def switch_to(name: str) -> None:
     st.session_state["open study"] = name
     for key in _VIEW_KEYS:
         st.session_state.pop(key, None)
 
 
-def open_study(study: Study) -> None:
-    """Show `study` in this tab from the next run on."""
-    name = secrets.token_urlsafe(6)
+def open_study(study: Study, replace: bool = False) -> None:
+    """Show `study` in this tab from the next run on. A corrected one replaces the study that is shown."""
+    is_own = shown_name() not in (_START, *SAMPLES)
+    name = shown_name() if replace and is_own else secrets.token_urlsafe(6)
     _keep(name, study)
-    _switch_to(name)
+    switch_to(name)
 
 
 def open_saved(study: Study) -> None:
@@ -120,9 +125,14 @@ def open_studies() -> dict[str, Study]:
     return dict(sorted(own.items(), key=lambda item: (item[1].corpus.name, item[0])))
 
 
-def open_sample(name: str) -> None:
-    _switch_to(name)
+def titles(studies: dict[str, Study]) -> dict[str, str]:
+    """Their names, numbered only where two are alike."""
+    names = [study.corpus.name for study in studies.values()]
+    return {
+        key: name if names.count(name) == 1 else f"{name} ({names[: at + 1].count(name)})"
+        for at, (key, name) in enumerate(zip(studies, names, strict=True))
+    }
 
 
 def change_settings(**changes: object) -> None:
-    _keep(st.session_state["open study"], current_study().with_settings(**changes))
+    _keep(shown_name(), current_study().with_settings(**changes))

@@ -15,13 +15,17 @@ from tmcore.dashboard import state
 from tmcore.dashboard.figure_downloads import download_figure
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.prefetch import prefetch
-from tmcore.errors import TMLensError
+from tmcore.errors import MissingExtraError, TMLensError
 from tmcore.report.tables import TABLE_FORMATS, table_bytes
 from tmcore.report.tables import escape_markdown as text
 from tmcore.study import Study
 
 _FORMAT_NAMES = {"csv": "CSV", "xlsx": "Excel", "md": "Markdown", "tex": "LaTeX"}
 _PLOT_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
+_SCROLL_SCRIPT = """<script>/* SELECTION */ {
+  const foot = document.querySelector(".st-key-under-selectable-figure");
+  if (foot.getBoundingClientRect().top > 0.6 * innerHeight) foot.scrollIntoView({block: "center"});
+}</script>"""
 _METRIC_HELP = (
     "chrF counts shared character sequences and suits richly inflected languages; chrF++ adds words. BLEU "
     "counts shared word sequences. TER counts edits, so lower is better. BERTScore compares meaning with a "
@@ -37,6 +41,8 @@ _TM_HELP = (
 def showing_errors() -> Iterator[None]:
     try:
         yield
+    except MissingExtraError as error:
+        st.info(text(str(error)))
     except TMLensError as error:
         st.error(text(str(error)))
 
@@ -104,11 +110,22 @@ def show_figure(figure: go.Figure) -> None:
 
 def select_in_figure(figure: go.Figure, key: str) -> list[int]:
     """The `customdata` of the marks that were clicked, boxed or lassoed."""
+    has_tools = figure.layout.dragmode == "select"
     figure.layout.dragmode = "pan"  # streamlit ignores clicks while the box or lasso tool is on
-    config = _PLOT_CONFIG | {"displayModeBar": True, "modeBarButtonsToRemove": ["autoScale2d", "zoom2d"]}
+    config = _PLOT_CONFIG | {"displayModeBar": has_tools, "modeBarButtonsToRemove": ["autoScale2d", "zoom2d"]}
     points = st.plotly_chart(figure, key=key, on_select="rerun", config=config).selection.points
-    download_figure(figure)
-    return sorted({point["customdata"] for point in points if "customdata" in point})
+    chosen = sorted({point["customdata"] for point in points if "customdata" in point})
+    with st.container(horizontal=True, vertical_alignment="center", key="under-selectable-figure"):
+        tools = ", or take the box or lasso from the toolbar" * has_tools
+        st.caption(f"Click a {'mark' if has_tools else 'bar'} for its sentences{tools}.")
+        download_figure(figure)
+        if chosen:  # a new script runs once, and brings the sentences into view
+            st.html(
+                _SCROLL_SCRIPT.replace("SELECTION", str(hash(tuple(chosen)))),
+                unsafe_allow_javascript=True,
+                width=1,
+            )
+    return chosen
 
 
 def download_table(frame: pd.DataFrame, name: str) -> None:

@@ -1,6 +1,5 @@
 """From any selection of sentences to a table, and from a row to everything about that sentence."""
 
-import html
 import unicodedata
 from collections.abc import Sequence
 
@@ -8,94 +7,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from tmcore.analysis.findings import decimals
-from tmcore.analysis.highlights import SAME, highlights
+from tmcore.dashboard.sentence_card import show_sentence
 from tmcore.dashboard.widgets import download_table, number_formats, table_places, text
 from tmcore.study import Study
 
+_ROW_HEIGHT = 66  # from this height on, streamlit wraps text
 _TEXT_COLUMNS = ("source", "target", "reference", "output")
-
-
-def _row(title: str, detail: str, content: str, score: str = "") -> str:
-    heading = f"{html.escape(title)}<small>{html.escape(detail)}</small>"
-    return f'<tr><th>{heading}</th><td dir="auto">{content}</td><td class="score">{score}</td></tr>'
-
-
-def _marked(segment: str, against: str) -> str:
-    pieces = ((html.escape(piece), kind) for piece, kind in highlights(segment, against))
-    return (
-        "".join(p if kind == SAME else f'<mark class="{kind}">{p}</mark>' for p, kind in pieces)
-        or "<i>(empty)</i>"
-    )
-
-
-def _show_rows(rows: Sequence[str]) -> None:
-    st.html(f'<table class="segments">{"".join(rows)}</table>')
-
-
-def show_matches(query: str, matches: pd.DataFrame) -> None:
-    """Matched pairs, with the words that the query lacks marked."""
-    rows = []
-    for match in matches.to_dict("records"):
-        pair = f'<div dir="auto">{_marked(match["source"], query)}</div>'
-        pair += f'<div dir="auto" style="opacity:.75">{html.escape(match["target"])}</div>'
-        where = f"{match['file']}, line {match['line']:,}"
-        rows.append(_row(f"Match {match['rank']} in {match['split']}", where, pair, f"{match['score']:.1f}"))
-    _show_rows(rows or [_row("No match", "", "Nothing in the memory reaches the threshold.")])
-
-
-def _annotate(study: Study, line: int) -> None:
-    annotations, key = study.annotations, f"{id(study.annotations)} {line}"
-
-    def save_star() -> None:
-        (annotations.starred.add if st.session_state[f"star {key}"] else annotations.starred.discard)(line)
-
-    def save_note() -> None:
-        annotations.notes.pop(line, None)
-        if note := st.session_state[f"note {key}"].strip():
-            annotations.notes[line] = note
-
-    st.text_input("Note", annotations.notes.get(line, ""), key=f"note {key}", on_change=save_note)
-    st.checkbox("Star", line in annotations.starred, key=f"star {key}", on_change=save_star)
-
-
-def show_sentence(study: Study, tm: str | None, metric: str) -> None:
-    with st.container(border=True):
-        _sentence_card(study, tm, metric)
-
-
-def _sentence_card(study: Study, tm: str | None, metric: str) -> None:
-    test = study.corpus.test
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        line = st.number_input("Test line", 1, len(test), key="line", bind="query-params", width=160)
-        _annotate(study, line)
-    source, reference = test.source[line - 1], test.target[line - 1]
-    labels = ", ".join(values[line - 1] for values in study.corpus.labels.values())
-    rows = [
-        _row("Source", labels, html.escape(source)),
-        _row("Reference", "", html.escape(reference), html.escape(study.label(metric))),
-    ]
-    rows += [
-        _row("Further reference", "", html.escape(e))
-        for extra in study.corpus.extra_references
-        if (e := extra[line - 1])
-    ]
-    hidden = [
-        name
-        for name, memory in (study.tms | study.oracles).items()
-        if memory != study.tms[tm or study.best_tm()]
-    ]
-    for name, _, output, score in study.outputs(line, metric).itertuples(index=False):
-        if name not in hidden:
-            shown = "–" if np.isnan(score) else f"{score:.{decimals(study, metric)}f}"
-            rows.append(_row(name, "", _marked(output, reference), shown))
-    _show_rows(rows)
-    st.html(
-        '<small>Marked: <mark class="word">words</mark> and <mark class="character">characters</mark> '
-        "that the reference lacks or, in a match, that the source lacks.</small>"
-    )
-    if study.tms:
-        show_matches(source, study.matches(line, tm))
 
 
 def _filtered(study: Study, table: pd.DataFrame) -> pd.DataFrame:
@@ -125,9 +42,10 @@ def browse(
     chosen = st.dataframe(
         shown,
         hide_index=True,
-        height=min(290, 38 + 35 * max(1, len(shown))),
+        height=38 + _ROW_HEIGHT * min(5, max(1, len(shown))),
+        row_height=_ROW_HEIGHT,
         column_config=number_formats(shown, table_places(study, metric))
-        | {name: st.column_config.TextColumn(width=280) for name in shown if name.endswith(_TEXT_COLUMNS)},
+        | {name: st.column_config.TextColumn(width=200) for name in shown if name.endswith(_TEXT_COLUMNS)},
         key=f"rows {identity}",
         on_select="rerun",
         selection_mode="single-cell",
@@ -158,13 +76,10 @@ def browse_lines(
         return show_sentence(study, tm, metric)
     table = study.sentences(tm, metric)
     names = [name for name in dict.fromkeys([*names, tm]) if name and f"{name}: output" in table]
-    columns = [
-        "line",
-        *(["match score"] if study.tms else []),
-        *(f"{name}: {study.label(metric)}" for name in names),
-    ]
+    scores = [f"{name}: {study.label(metric)}" for name in names]
+    columns = ["line", *["match score"] * bool(study.tms), "source", "reference"]
+    columns += [*(f"{name}: output" for name in names), *scores]
     if len(names) > 1:
-        table.insert(1, "difference", table[columns[-len(names)]] - table[columns[1 - len(names)]])
+        table.insert(1, "difference", table[scores[0]] - table[scores[1]])
         columns.insert(1, "difference")
-    columns += ["source", "reference", *(f"{name}: output" for name in names)]
     browse(study, table.iloc[np.array(lines) - 1] if len(lines) else table, tm, metric, columns)

@@ -11,10 +11,10 @@ from tmcore.study import Study
 
 
 def control(study: Study) -> go.Figure:
-    """How much closer the test set is to dev than to as much of train, on each side."""
+    """How much closer the test set is to dev than to an equal-sized sample of train, on each side."""
     table = study.control().set_index(["control", "side"]).loc[DEV_CONTROL].loc[list(SIDES)]
     names = [f"Source ({study.corpus.source_lang})", f"Target ({study.corpus.target_lang})"]
-    x = "Best-match chrF in dev minus in as much of train, with 95% interval"
+    x = "How much closer dev is than train (chrF), with 95% interval"
     figure = interval_rows(names, table, "gap", x, PALETTE[:1] * 2)
     band = {"x0": -GAP, "x1": GAP, "y0": 0, "y1": 1, "yref": "paper", "layer": "below", "line_width": 0}
     figure.add_shape(type="rect", fillcolor="rgba(0,158,115,0.13)", **band)

@@ -8,7 +8,18 @@ import plotly.graph_objects as go
 
 from tmcore.analysis.findings import decimals
 from tmcore.analysis.slices import length_unit
-from tmcore.plots.theme import CYAN, GREY, PINK, add_rule, colour, error_bars, line_style, new_figure, plain
+from tmcore.plots.theme import (
+    CYAN,
+    GREY,
+    PINK,
+    add_rule,
+    colour,
+    error_bars,
+    ink_on,
+    line_style,
+    new_figure,
+    plain,
+)
 from tmcore.study import Study
 
 MAX_GROUPS_SHOWN = 12
@@ -41,6 +52,7 @@ def baselines(study: Study, metric: str = "chrf") -> go.Figure:
         error_x=error_bars(shown["score"], shown["low"], shown["high"]),
         texttemplate=number,
         insidetextanchor="start",
+        insidetextfont={"size": 14, "weight": 600, "color": [ink_on(colour(study, name)) for name in names]},
         textangle=0,
         hovertemplate=f"%{{y}}: {number}<extra></extra>",
         showlegend=False,
@@ -49,7 +61,12 @@ def baselines(study: Study, metric: str = "chrf") -> go.Figure:
         figure.add_scatter(
             y=list(study.tms),
             x=table.loc[list(study.oracles), "score"],
-            name="Oracle: the ceiling of that memory",
+            name="Oracle"
+            + (
+                ", under the same threshold"
+                if study.memories.matcher("target").threshold
+                else ": the ceiling of that memory"
+            ),
             mode="markers",
             marker={"symbol": "diamond-open", "size": 11, "color": GREY, "line_width": 2},
             hovertemplate=f"Oracle: {number}<extra></extra>",

@@ -34,11 +34,11 @@ def _marks(
         "y": rows[y].to_numpy(),
         "customdata": rows["line"].tolist(),
         "text": _openings(study)[rows["line"].to_numpy() - 1] if with_text else None,
-        "hovertemplate": "Line %{customdata}: %{x:.3~f}, %{y:.3~f}"
+        "hovertemplate": f"Line %{{customdata}}, {y} %{{y:.3~g}}, {x} %{{x:.3~g}}"
         + "<br>%{text}" * with_text
         + "<extra></extra>",
         # See-through colours: a browser draws marks with an opacity of their own several times slower.
-        "marker": {"size": 8 if sentences <= 600 else 6, "color": faded(shade, 0.7), "symbol": symbol},
+        "marker": {"size": 8 if sentences <= 1500 else 6, "color": faded(shade, 0.7), "symbol": symbol},
         "unselected": {"marker": {"color": faded(shade, 0.15), "opacity": 1}},
     }
 
@@ -95,7 +95,8 @@ def arrows(
             "hoverinfo": "skip",
             "showlegend": False,
         }
-        heads = _marks(study, rows, "match score", "end", with_text, shade, head)
+        rows = rows.rename(columns={"end": "MT minus TM"})
+        heads = _marks(study, rows, "match score", "MT minus TM", with_text, shade, head)
         heads["name"] = f"{change.capitalize()}: {len(rows):,}"
         figure.add_traces([trace | {"legendgroup": change} for trace in (shafts, heads)])
     return figure

@@ -86,6 +86,11 @@ def faded(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
+def ink_on(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 135 else "white"
+
+
 def line_style(study: Study, name: str) -> dict[str, Any]:
     return {"color": colour(study, name), "dash": MEMORY_DASHES[study.tms.get(name, "all")], "width": 2.5}
 

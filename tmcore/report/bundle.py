@@ -108,5 +108,5 @@ def export_study(
     try:
         figures = _figure_files(study, metrics, formats)
     except TMLensError as error:  # no kaleido or no browser
-        raise type(error)(f"All but the figures was written to {folder}. {error}") from error
+        raise type(error)(f"Everything but the figures is now in {folder}. {error}") from error
     return written + write(figures)

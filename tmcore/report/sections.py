@@ -53,13 +53,11 @@ def _baselines(study: Study, metric: str, metrics: Sequence[str]) -> Iterator[Bl
     yield Block(findings.baselines(study, metric), ["baselines"], caption * bool(study.tms), tables)
 
 
-def _mismatch(study: Study, metric: str) -> Iterator[Block]:
+def _mismatch(study: Study, metric: str, with_text: bool) -> Iterator[Block]:
     if "all" in study.memories.names:
         tables = {
             "Gaps in mean best-match chrF between memories of equal size.": study.control(),
-            f"The two signs of mismatch of Knowles and Littell, in {study.label(metric)}.": study.signs(
-                metric
-            ),
+            f"Two signs of mismatch in the TMs' scores, in {study.label(metric)}.": study.signs(metric),
         }
         caption = "If the splits came from one source, a test sentence would find as close a match in either."
         yield Block(findings.data_match(study), ["control"], caption, tables)
@@ -69,6 +67,12 @@ def _mismatch(study: Study, metric: str) -> Iterator[Block]:
         figures=["match-distribution-source", "match-distribution-target"],
         caption="How close each test sentence's best match is, on the source side and on the target side.",
     )
+    if with_text:
+        caption = "The target side's characters that most set the test set and the memory apart."
+        tables = {"Test words that a memory lacks.": study.unseen_words()}
+        yield (
+            Block("", ["differences"], caption, tables) if len(study.differences()) else Block(tables=tables)
+        )
     caption = "TM quality against memory size."
     caption += " A dev set like train lies on train's curve." * ("all" in study.memories.names)
     yield Block(figures=["size-curve"], caption=caption)
@@ -116,7 +120,7 @@ def sections(study: Study, metric: str, metrics: Sequence[str], with_text: bool)
     """By heading. The page itself fills `Sentences`, which the reader steers."""
     made = {"Baselines": list(_baselines(study, metric, metrics))}
     if study.tms:
-        made["Mismatch"] = list(_mismatch(study, metric))
+        made["Mismatch"] = list(_mismatch(study, metric, with_text))
     if with_text or (study.tms and study.systems):
         made["Sentences"] = []
     made["Slices"] = list(_slices(study, metric, with_text))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -99,7 +100,9 @@ def search(
         return found
     if distinct is None:
         distinct = first_occurrences(entries)
-    progress.report(task if scan.signatures else "Preparing the search (slow only the first time)", 0, 1)
+    if not scan.signatures and not any(Path(scan.stats.cache_path).glob("scan.*")):
+        task = f"Compiling the search, once. {task}"
+    progress.report(task, 0, 1)
     searcher = _Searcher(queries, matcher, k)
     workers = threads or worker_count()
     rounds = -(-len(distinct) // (workers * MAX_ENTRIES_PER_SHARD))

@@ -15,6 +15,7 @@ from tmcore.errors import InputError
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _LIKE_A_LANGUAGE = re.compile(r"[a-z]+(ese|ish|ian)", re.IGNORECASE)
 _SIDE_LANGUAGE = re.compile(r"(source|src|target|tgt|trg)[ _]?lang(uage)?", re.IGNORECASE)
+_COLUMN_ADVICE = "Choose with --source-column and --target-column."
 _SIDES = ("", "source", "target", "reference")
 
 
@@ -53,9 +54,14 @@ def _is_numeric(cells: Cells) -> bool:
 
 def _from_header(header: str, cells: Cells, asked: Collection[str]) -> tuple[str, str]:
     """The kind and the language."""
+    is_numbers = any(cells) and _is_numeric(cells)  # `Segment ID` is not Indonesian, nor `No.` Norwegian
     if is_asked(header, asked) and not _is_numeric(cells):
         return "", header
-    language = language_in(header, asked) if header.lower() not in ("id", "no", "mt") else ""
+    language = (
+        "" if is_numbers or header.lower().rstrip(".") in ("id", "no", "mt") else language_in(header, asked)
+    )
+    if language == "ID" and not is_asked(language, asked):
+        language = ""
     rest_words = set(words.words(header)) - set(words.words(language))
     kind = words.kind_in(" ".join(rest_words))
     if kind != "labels" and (kind == "scores" or rest_words & words.METADATA or header == "#"):
@@ -88,6 +94,10 @@ def _read_together(table: Table, asked: Collection[str]) -> None:
     headers = {column.column.lower(): column for column in table.columns}
     unknown = [column for column in table.sides if not column.kind and not column.language]
     has_language = any(column.language for column in table.columns)
+    if not any(column.kind in ("target", "reference") for column in table.columns):
+        for column in [c for c in unknown if set(words.words(c.column)) - words.TEXT_WORDS == {"human"}]:
+            column.kind = "reference"
+            unknown.remove(column)
     if any(column.kind in ("target", "reference") for column in table.columns):
         for column in table.sides:  # beside named sides, a short name is a system's
             if not column.kind and not (
@@ -134,10 +144,9 @@ def _source_and_target(table: Table, languages: tuple[str, str], choices: Choice
         return source, target
     if table.sheet.declared or sum(bool(column.language) for column in table.columns) > 1:
         missing = " or ".join(tag for tag, side in zip(languages, (source, target), strict=True) if not side)
-        raise table.no_pairs(f"yields no pairs: it has no text in {missing}", "Choose with -s and -t.")
-    raise table.no_pairs(
-        "does not tell its source and target columns", "Choose with --source-column and --target-column."
-    )
+        advice = "Choose with -s and -t." if table.sheet.declared else _COLUMN_ADVICE
+        raise table.no_pairs(f"yields no pairs: it has no text in {missing}", advice)
+    raise table.no_pairs("does not tell its source and target columns", _COLUMN_ADVICE)
 
 
 def _beside_the_test_set(table: Table, column: Clue, reference: Clue) -> Role:
