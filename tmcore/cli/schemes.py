@@ -47,7 +47,7 @@ def _as_json(experiment: "Experiment") -> dict[str, Any]:
     }
 
 
-def _print(experiment: "Experiment") -> None:
+def print_ranking(experiment: "Experiment") -> None:
     from tmcore.analysis import factors
     from tmcore.analysis import factors_findings as findings
 
@@ -55,6 +55,13 @@ def _print(experiment: "Experiment") -> None:
     say(findings.headline(experiment), *experiment.notes, "", sep="\n")
     print_table(findings.labelled(experiment, factors.ranking(experiment)), findings.decimals(experiment))
     say(f"\n{findings.noise(experiment)}\n{findings.method(experiment)}")
+
+
+def _print_factors(experiment: "Experiment") -> None:
+    from tmcore.analysis import factors
+    from tmcore.analysis import factors_findings as findings
+
+    say = output().print
     for metric in experiment.metrics:
         if len(boxes := factors.boxes(experiment, metric)):
             say(f"\n{findings.effects(experiment, metric)}\n")
@@ -105,4 +112,5 @@ def schemes(
     if as_json:
         print(to_json(_as_json(experiment)))
     else:
-        _print(experiment)
+        print_ranking(experiment)
+        _print_factors(experiment)

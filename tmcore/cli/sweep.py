@@ -17,6 +17,7 @@ from tmcore.cli.console import errors, output, print_table, showing_progress
 from tmcore.cli.enrich import EnrichmentOptions
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
+from tmcore.cli.schemes import print_ranking
 from tmcore.enrichment.schemes import parse_schemes
 from tmcore.errors import InputError, import_extra
 from tmcore.nmt.presets import preset_named
@@ -24,8 +25,6 @@ from tmcore.nmt.settings import SweepSettings
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_HEADINGS = {"bleu": "BLEU", "chrf": "chrF", "dev_bleu": "dev BLEU", "bertscore": "BERTScore"}
 
 
 @dataclass(frozen=True)
@@ -101,16 +100,6 @@ def _stopping_at_once() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _print_summary(summary: "pd.DataFrame") -> None:
-    from tmcore.nmt.scores import verdict
-
-    output().print(verdict(summary))
-    shown = summary.dropna(axis="columns", how="all").drop(columns=["low", "high"])
-    for column in {"bertscore", "p"}.intersection(shown):
-        shown[column] = shown[column].map("{:.4f}".format, na_action="ignore")
-    print_table(shown.rename(columns=_HEADINGS))
-
-
 def _print_directions(table: "pd.DataFrame") -> None:
     cells = [
         f"{row.bleu:.1f} ± {(row.high - row.low) / 2:.1f}" + (f" (scheme {row.scheme})" if row.scheme else "")
@@ -141,6 +130,7 @@ def sweep(
     corpora = [replace(inputs, source_lang=source, target_lang=target).load() for source, target in pairs]
     import_extra("torch", "nmt")
 
+    from tmcore.analysis.factors_sources import from_study
     from tmcore.nmt.sweep import DIRECTIONS_FILE, run_directions, run_sweep
     from tmcore.parallel import cluster, worker_count
 
@@ -152,11 +142,11 @@ def sweep(
             warnings.filterwarnings("ignore", "Sending large graph")  # a checkpoint travels with each job
             settings = replace(settings, jobs=settings.jobs or worker_count())
         if directions is None:
-            summary = run_sweep(corpora[0], out, settings, say).summary()
+            experiment = from_study(run_sweep(corpora[0], out, settings, say).study())
         else:
             table = run_directions(corpora, out, settings, say)
     if directions is None:
-        _print_summary(summary)
+        print_ranking(experiment)
         output().print(f"To set the models against the TM, run: tmlens app {shlex.quote(str(out))}")
     else:
         _print_directions(table)

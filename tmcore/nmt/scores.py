@@ -1,11 +1,10 @@
-"""The scores of a sweep's models, all through `Study`, and what they say about the schemes."""
+"""The scores of a sweep's models, all through `Study`."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
 
-from tmcore.analysis.comparison import ALPHA
 from tmcore.cache import Results
 from tmcore.corpus import Corpus
 from tmcore.enrichment.schemes import COVERAGES, SCHEMES
@@ -13,7 +12,6 @@ from tmcore.nmt.task import Finished
 from tmcore.study import Settings, Study
 
 BASELINE = 0
-SCORES_FILE = "scheme-scores.csv"
 
 
 class Model(NamedTuple):
@@ -59,50 +57,18 @@ class Scoreboard:
             systems.setdefault(model.scheme, self.finished[model].test)
         return systems
 
-    def summary(self) -> pd.DataFrame:
-        """A row for each scheme, best on dev first. Scores are means over seeds; `spread` is BLEU's range.
+    def scores_csv(self) -> str:
+        return self.scores().to_csv(index=False, lineterminator="\n")
 
-        `low`, `high` and `p` (against the baseline, Holm-corrected) are for the lowest seed's BLEU.
-        """
-        by_scheme = self.scores().drop(columns="seed").groupby("scheme")
-        bleu = by_scheme["bleu"]
-        table = by_scheme.mean().assign(
-            seeds=bleu.size(), spread=(bleu.max() - bleu.min()).where(bleu.size() > 1)
-        )
-        table.insert(0, "name", table.index.map(system_name))
+    def study(self) -> Study:
+        """The models as a study, without the memories."""
         systems = {system_name(scheme): lines for scheme, lines in self.systems().items()}
-        study = Study(replace(self._test.corpus, systems=systems), results=self._test.results)
-        intervals = study.intervals("bleu").set_index("name")[["low", "high"]]
-        p = study.comparisons("bleu", against=system_name(BASELINE)).set_index("system")["p"].astype(float)
-        table = table.join(intervals, on="name").join(p, on="name")
-        return table.sort_values("dev_bleu", ascending=False, kind="stable")
+        corpus = replace(self._test.corpus, systems=systems, sweep_scores=self.scores_csv())
+        return Study(corpus, results=self._test.results)
 
 
 def _score(study: Study, metric: str, lines: list[str]) -> float:
     return study.metric(metric).corpus_score(study.statistics_of(metric, {"": lines})[""])
-
-
-def verdict(summary: pd.DataFrame) -> str:
-    """Choose a scheme on dev, and say whether it beats the baseline on test."""
-    baseline, schemes = summary.loc[BASELINE], summary.drop(BASELINE)
-    if schemes.empty:
-        return f"The baseline scores {baseline['bleu']:.2f} BLEU on test."
-    best = schemes.iloc[0]
-    delta = best["bleu"] - baseline["bleu"]
-    spread = summary.loc[[BASELINE, schemes.index[0]], "spread"].max()
-    if best["p"] > ALPHA:
-        reading = "That is within the noise of the test set."
-    elif abs(delta) <= spread:
-        reading = f"That is within the spread between seeds, {spread:.2f}."
-    elif pd.isna(spread):
-        reading = "That exceeds the noise of the test set, but another seed may differ as much: try --seeds."
-    else:
-        side = "better" if delta > 0 else "worse"
-        reading = f"That is {side}, beyond the test set's noise and the spread between seeds, {spread:.2f}."
-    return (
-        f"The best scheme on dev is {best['name']}. On test it scores {best['bleu']:.2f} BLEU "
-        f"against the baseline's {baseline['bleu']:.2f} ({delta:+.2f}). {reading}"
-    )
 
 
 def by_direction(boards: dict[str, Scoreboard]) -> pd.DataFrame:
@@ -112,11 +78,13 @@ def by_direction(boards: dict[str, Scoreboard]) -> pd.DataFrame:
     """
     rows = []
     for direction, board in boards.items():
-        summary, bleu = board.summary(), board.scores().groupby("scheme")["bleu"].first()
+        by_dev = (
+            board.scores().groupby("scheme")["dev_bleu"].mean().sort_values(ascending=False, kind="stable")
+        )
         best: dict[str, int] = {}
-        for scheme in summary.index:
+        for scheme in by_dev.index:
             best.setdefault("baseline" if scheme == BASELINE else SCHEMES[scheme].coverage, scheme)
+        bleu = board.study().intervals("bleu").set_index("name")[["score", "low", "high"]]
         for coverage in filter(best.__contains__, ("baseline", *COVERAGES)):
-            scheme = best[coverage]
-            rows.append((direction, coverage, scheme, bleu[scheme], *summary.loc[scheme, ["low", "high"]]))
+            rows.append((direction, coverage, best[coverage], *bleu.loc[system_name(best[coverage])]))
     return pd.DataFrame(rows, columns=["direction", "coverage", "scheme", "bleu", "low", "high"])

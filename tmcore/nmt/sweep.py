@@ -9,12 +9,13 @@ import pandas as pd
 
 from tmcore.cache import Results, key_of, text_digest
 from tmcore.corpus import Corpus
+from tmcore.corpus.inputs import SWEEP_SCORES_FILE
 from tmcore.enrichment.enricher import Enricher
 from tmcore.files import lines_to_bytes
 from tmcore.nmt.folder import SweepFolder
 from tmcore.nmt.hardware import models_at_once
 from tmcore.nmt.schedule import Pending, train_all
-from tmcore.nmt.scores import BASELINE, SCORES_FILE, Model, Scoreboard, by_direction, system_name
+from tmcore.nmt.scores import BASELINE, Model, Scoreboard, by_direction, system_name
 from tmcore.nmt.settings import SweepSettings
 from tmcore.nmt.study_files import competing_files, direction_name, study_files, system_file
 from tmcore.nmt.task import MAX_TRAINING_TOKENS, Finished, Sources, TaskMaker, with_dev
@@ -25,10 +26,6 @@ MODEL_VERSION = 1  # raise it when a change to tokens, model, training or search
 _TARGET_TOKEN_COST = 6  # in source tokens: the output layer takes most of the time
 
 Say = Callable[[str], None]
-
-
-def _csv(table: pd.DataFrame) -> bytes:
-    return table.to_csv(index=False, lineterminator="\n").encode()
 
 
 def _silent(message: str) -> None:
@@ -59,7 +56,7 @@ class _Direction:
     def check_folder(self) -> None:
         systems = [system_file(self.corpus, scheme) for scheme in self.schemes]
         self.folder.refuse_foreign(
-            [*self.study_files, *systems, SCORES_FILE, *competing_files(self.folder.path, self.corpus)]
+            [*self.study_files, *systems, SWEEP_SCORES_FILE, *competing_files(self.folder.path, self.corpus)]
         )
 
     @cached_property
@@ -132,7 +129,7 @@ class _Direction:
             for scheme, lines in self.board.systems().items()
         }
         if self.board.finished:
-            files[SCORES_FILE] = _csv(self.board.scores())
+            files[SWEEP_SCORES_FILE] = self.board.scores_csv().encode()
         self.folder.publish(files)
 
 
@@ -165,5 +162,5 @@ def run_directions(
         folders = {out / direction_name(corpus): corpus for corpus in corpora}
         boards = _sweep_all(folders, settings, say)
         table = by_direction(dict(zip((path.name for path in folders), boards, strict=True)))
-        folder.publish({DIRECTIONS_FILE: _csv(table)})
+        folder.publish({DIRECTIONS_FILE: table.to_csv(index=False, lineterminator="\n").encode()})
     return table
