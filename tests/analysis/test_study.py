@@ -180,7 +180,7 @@ def test_verdicts_name_the_odd_split_or_side(sample, sample_data):
         corpus.train.source, [text.replace("e", "ë").replace("n", "ŋ") for text in corpus.train.target]
     )
     cases = {
-        "about as close": {},
+        "as close to dev": {},
         "domain": {"train": other},
         "mainly on the target side": {"train": respelled},
         "Dev is the odd one out": {"dev": other},

@@ -181,7 +181,7 @@ def test_a_second_zip_opens_and_the_sidebar_leads_back(dashboard, visitor, sampl
         visitor.page.locator("input[type=file]").first.set_input_files(
             shutil.make_archive(folder, "zip", folder)
         )
-        expect(visitor.page.get_by_role("heading", name=name)).to_be_visible()
+        expect(visitor.page.get_by_test_id("stSidebar").get_by_role("heading", name=name)).to_be_visible()
         visitor.settle()
-    visitor.choose("Study", "first")
-    expect(visitor.page.get_by_role("heading", name="first")).to_be_visible()
+    visitor.choose("Switch study", "first")
+    expect(visitor.page.get_by_test_id("stSidebar").get_by_role("heading", name="first")).to_be_visible()

@@ -156,7 +156,7 @@ def verdict(study: Evaluation) -> Verdict:
         return Verdict(
             "matched",
             None,
-            f"The test set is about as close to dev as to an equal-sized sample of train ({_points(to_dev)}).",
+            f"The test set is as close to dev as to an equal-sized sample of train ({_points(to_dev)}).",
         )
     return Verdict(
         "cannot tell", None, f"The gap between dev and train is too uncertain to judge ({_points(to_dev)})."

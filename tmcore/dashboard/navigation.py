@@ -42,21 +42,34 @@ mark.gap { background: none; margin: 0 1px; border-inline-start: 3px solid #56B4
 
 
 def _show_study(study: Study) -> None:
-    corpus, studies, shown = study.corpus, state.open_studies(), state.shown_name()
-    if len(studies) > 1:
-        titles = state.titles(studies)
-        chosen = st.selectbox(
-            "Study", studies, list(studies).index(shown), titles.__getitem__, key=f"study {titles} {shown}"
-        )
-        if chosen != shown:
-            state.switch_to(chosen)
-            st.rerun()
-    else:
-        st.subheader(text(corpus.name), anchor=False)
+    corpus = study.corpus
+    st.subheader(text(corpus.name), anchor=False)
     sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
     st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
     is_sample = any(Path(path).is_relative_to(SAMPLE_FOLDER) for path in corpus.read_from)
     st.caption(text(corpus.description) + " Load your own on the Data page." * is_sample)
+
+
+def _offer_other_studies() -> None:
+    titles = state.titles(state.open_studies())
+    others = [name for name in titles if name != state.shown_name()]
+
+    def switch() -> None:
+        state.switch_to(st.session_state["other study"])
+        st.session_state["other study"] = None
+
+    if others:
+        label = "Switch study"
+        st.selectbox(
+            label,
+            others,
+            None,
+            titles.__getitem__,
+            key="other study",
+            on_change=switch,
+            placeholder=label,
+            label_visibility="collapsed",
+        )
 
 
 def show_page() -> None:
@@ -73,5 +86,7 @@ def show_page() -> None:
         state.keep_in_address()
         with st.sidebar:
             _show_study(study)
+            with st.container():
+                _offer_other_studies()
             settings_form(study)
         page.run()

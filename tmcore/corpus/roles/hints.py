@@ -53,8 +53,9 @@ def direction_hints(
 
     for table in found.tables:
         in_order = table.sheet.ordered or table.clue.split == ONLY_PAIRS
-        if len(table.sides) == 2 and table.clue.in_split and in_order:
-            yield table.sides[0].language, table.sides[1].language
+        pair = table.sides if len(table.sides) == 2 else [side for side in table.sides if side.language]
+        if len(pair) == 2 and table.clue.in_split and in_order:
+            yield pair[0].language, pair[1].language
 
     if any(all(pair) for pair in chosen):
         yield UNNAMED_LANGUAGES
