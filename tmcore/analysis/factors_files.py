@@ -108,7 +108,10 @@ def _number(where: str, column: str, text: str) -> float:
     written = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-").strip("'±% ")
     if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", written):
         raise InputError(f"{where}: {column} '{text[:30]}' is not a number such as 28.8.")
-    if column in ("bleu", "dev_bleu", "chrf", "chrf++", "interval") and not 0 <= float(written) <= 100:
+    if (
+        column in ("bleu", "dev_bleu", "chrf", "chrf++", "interval")
+        and not 0 <= round(float(written), 9) <= 100
+    ):
         raise InputError(f"{where}: {column} {text[:30]} is not from 0 to 100.")
     return float(written)
 
