@@ -13,10 +13,11 @@ from benchmarks.timing import Row
 
 # Notes the last click, and the first frame drawn after the last change to the page.
 _STOPWATCH = """
+const UNSEEN = ".hoverlayer, canvas";  // a table's canvas later gains a copy for screen readers
 addEventListener("mouseup", e => { window.started = e.timeStamp }, true);
 new MutationObserver(changes => {
   const main = document.querySelector("[data-testid=stMainBlockContainer]");
-  if (changes.some(change => main?.contains(change.target) && !change.target.closest?.(".hoverlayer")))
+  if (changes.some(change => main?.contains(change.target) && !change.target.closest?.(UNSEEN)))
     requestAnimationFrame(() => setTimeout(() => { window.drawn = performance.now() }));
 }).observe(document, {subtree: true, childList: true, characterData: true});
 """

@@ -48,8 +48,9 @@ def test_the_chosen_systems_give_the_dashboards_figures(open_report, sample, met
                 assert drawn.get("name") == trace.name
                 for axis in "xy":
                     np.testing.assert_allclose(np.array(drawn[axis], float), trace[axis], atol=1e-8)
-                if trace.mode == "markers":
-                    assert (drawn["customdata"], drawn["text"]) == (list(trace.customdata), list(trace.text))
+                assert (drawn["customdata"], drawn["text"]) == (list(trace.customdata), list(trace.text))
+        shafts = page.evaluate("arrows.layout.shapes.slice(1).map(shape => shape.path)")
+        assert shafts == [shape.path for shape in figures["arrows"].layout.shapes[1:]]
 
 
 def test_selection_search_order_and_notes(open_report, sample):

@@ -84,21 +84,15 @@ def arrows(
     up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]
     for change, shade, head in ("better", PINK, up), ("worse", CYAN, down), ("same", GREY, "circle"):
         rows = table[table["change"] == change]
-        x, gap = rows["match score"].to_numpy(), np.full(len(rows), np.nan)
-        # One broken line draws all shafts; an annotation for each would take seconds.
-        shafts = {
-            "type": scatter_type(len(table)),
-            "mode": "lines",
-            "x": np.column_stack([x, x, gap]).ravel(),
-            "y": np.column_stack([rows["start"], rows["end"], gap]).ravel(),
-            "line": {"color": faded(shade, 0.4), "width": 1},
-            "hoverinfo": "skip",
-            "showlegend": False,
-        }
+        # One path draws all shafts. As a line with gaps, each would be an element of the page.
+        ends = rows[["match score", "start", "end"]].to_numpy().tolist()
+        path = "".join(f"M{x:.4f},{start:.4f}L{x:.4f},{end:.4f}" for x, start, end in ends)
+        line = {"color": faded(shade, 0.4), "width": 1}
+        figure.add_shape(type="path", name=change, path=path, visible=bool(path), line=line, layer="between")
         rows = rows.rename(columns={"end": "MT minus TM"})
         heads = _marks(study, rows, "match score", "MT minus TM", with_text, shade, head)
-        heads["name"] = f"{change.capitalize()}: {len(rows):,}"
-        figure.add_traces([trace | {"legendgroup": change} for trace in (shafts, heads)])
+        figure.add_trace(heads | {"name": f"{change.capitalize()}: {len(rows):,}", "legendgroup": change})
+    figure.layout.legend.update(itemclick=False, itemdoubleclick=False)  # it could hide only the heads
     return figure
 
 

@@ -23,6 +23,7 @@ def figure_data(figure: go.Figure) -> dict[str, Any]:
 
 
 def _without_points(figure: go.Figure) -> dict[str, Any]:
+    figure.update_shapes(path="", selector={"type": "path"})
     return figure_data(figure.update_traces(x=None, y=None, customdata=None, text=None))
 
 

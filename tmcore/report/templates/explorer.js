@@ -69,22 +69,24 @@ class Explorer {
     const { tm, tie, match, arrows } = this.data;
     const changes = { better: (lead) => lead > tie, worse: (lead) => lead < -tie, same: (lead) => Math.abs(lead) <= tie };
     const scored = this.lines.filter((line) => !Number.isNaN(this.difference(system, tm, line)));
+    const linesOf = (change) => scored.filter((line) => changes[change](this.lead(system, start, line)));
     const counts = {};
     const data = arrows.data.map((trace) => {
-      const lines = scored.filter((line) => changes[trace.legendgroup](this.lead(system, start, line)));
+      const lines = linesOf(trace.legendgroup);
       const count = (counts[trace.legendgroup] = formatCount(lines.length));
-      if (trace.mode === "markers") return { ...this.marks(trace, lines, system), name: trace.name.replace(/[\d,]+$/, count) };
-      return {
-        ...trace,
-        x: lines.flatMap((line) => [match[line - 1], match[line - 1], null]),
-        y: lines.flatMap((line) => [this.difference(start, tm, line), this.difference(system, tm, line), null]),
-      };
+      return { ...this.marks(trace, lines, system), name: trace.name.replace(/[\d,]+$/, count) };
+    });
+    const point = (name, line) => `${match[line - 1].toFixed(4)},${this.difference(name, tm, line).toFixed(4)}`;
+    const shapes = arrows.layout.shapes.map((shape) => {
+      if (!shape.name) return shape;
+      const path = linesOf(shape.name).map((line) => `M${point(start, line)}L${point(system, line)}`).join("");
+      return { ...shape, path, visible: Boolean(path) };
     });
     byId("movement").textContent =
       system === start
         ? "Choose two different systems."
         : `${system} is better than ${start} on ${counts.better} sentences, worse on ${counts.worse} and level on ${counts.same}.`;
-    return draw(byId("arrows"), { layout: arrows.layout, data });
+    return draw(byId("arrows"), { layout: { ...arrows.layout, shapes }, data });
   }
 
   select(selection, drawnIn) {
