@@ -46,3 +46,14 @@ def measure(data: Path) -> Iterator[Row]:
             if name != "de-hsb":
                 yield row("run, uncached", name, seconds, megabytes=megabytes)
             yield row("run, cached", name, timed_command("run", *study, repeats=3), target="1.5 s")
+        for command, *options in (
+            ("save", "--out", Path(scratch, "a.tmlens")),
+            ("export", "--out", Path(scratch, "export")),
+            ("enrich", "--scheme", "18", "--out", Path(scratch, "enriched")),
+            ("sweep", "--preset", "tiny", "--out", Path(scratch, "sweep")),
+        ):
+            yield row(
+                " ".join([command, *map(str, options[:-2])]),
+                "es-tar",
+                timed_command(command, data / "es-tar", *options),
+            )

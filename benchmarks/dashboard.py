@@ -74,6 +74,9 @@ def _steps(page: Page) -> dict[str, Callable[[], object]]:
         "open Matches": tab("Matches"),
         "open What differs": tab("What differs"),
         "What differs: change unit": choose("Compare", 2),
+        "open Data": go_to("Data"),
+        "open Schemes": go_to("Schemes"),
+        "open Report": go_to("Report"),
     }
 
 
