@@ -5,6 +5,7 @@ The 54 schemes need Multi30k's embeddings. The first run spends some minutes on 
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from benchmarks.multi30k import write_split
 from benchmarks.timing import Row, timed
 from tmcore.cache import Results
-from tmcore.corpus import Corpus, load_corpus
+from tmcore.corpus import Corpus, Pairs, load_corpus
 from tmcore.enrichment.enricher import Enricher
 from tmcore.enrichment.export import write_schemes
 from tmcore.enrichment.schemes import SCHEMES, Scheme
@@ -47,7 +48,14 @@ def measure(data: Path) -> Iterator[Row]:
         multi30k = load_corpus([Path(folder, "Multi30k")], "de", "en")
     larger = load_corpus([data / "de-hsb"], "de", "hsb")
 
-    for corpus, covering, writing in ((multi30k, "under 5 s", ""), (larger, "linear", "linear")):
+    train = larger.splits["train"]
+    fifth = replace(larger, name="a fifth of de-hsb", train=Pairs(train.source[::5], train.target[::5]))
+
+    for corpus, covering, writing in (
+        (multi30k, "under 5 s", ""),
+        (fifth, "", ""),
+        (larger, "linear", "linear"),
+    ):
         yield Row("Formal covers", _described(corpus), _covering(corpus), target=covering)
         seconds = _writing(_uncached(corpus), UNALIGNED_FORMAL)
         yield Row(

@@ -70,7 +70,7 @@ def _training_rows(name: str, task: Task, preset: Preset, count: int, device: to
     for peer, mixed in (("plain padded loop", False), ("plain padded loop, mixed precision", True)):
         peer_seconds = timed(partial(_plain_loop, _trainer(task, preset, device), plain, mixed), repeats=2)
         yield Row(
-            "Training", what, seconds, peer, peer_seconds * tokens / plain_tokens, "" if mixed else "2x"
+            "Training", what, seconds, peer, peer_seconds * tokens / plain_tokens, "" if mixed else "2×"
         )
 
 

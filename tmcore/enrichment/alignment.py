@@ -8,7 +8,8 @@ import numpy as np
 
 from tmcore import progress
 from tmcore.errors import InputError, import_extra
-from tmcore.retrieval.cover import TOKEN, Words, offsets_of
+from tmcore.metrics.symbols import offsets_of
+from tmcore.retrieval.cover import TOKEN, Words
 
 ITERATIONS = 5  # as in the original fast_align
 LONGEST_ALIGNED = 500  # words; the cost of a pair is the product of its two lengths

@@ -1,6 +1,6 @@
 """Text as arrays of integers: a symbol is a character or a word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, cast
 
@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
+
+from tmcore.languages import SPACED_LETTERS, WORD
 
 _KANA_OR_HAN = "[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
 _LAST_SPACE = 0x3000
@@ -26,12 +28,13 @@ class Symbols(NamedTuple):
 
     def take(self, segments: np.ndarray) -> "Symbols":
         lengths = self.lengths[segments]
-        offsets = _offsets(lengths)
+        offsets = offsets_of(lengths)
         shifts = np.repeat(self.offsets[segments] - offsets[:-1], lengths)
         return Symbols(self.values[np.arange(offsets[-1]) + shifts], offsets)
 
 
-def _offsets(lengths: np.ndarray) -> np.ndarray:
+def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
+    """Where each of some runs starts when they are laid end to end, and where the last one ends."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
@@ -42,7 +45,7 @@ def _lengths(items: Sequence[Sequence[str]]) -> np.ndarray:
 def characters(segments: Sequence[str]) -> Symbols:
     """Code points, without the whitespace that chrF ignores."""
     codes = np.frombuffer("".join(segments).encode("utf-32-le", "surrogatepass"), np.uint32)
-    values, offsets = np.empty_like(codes), _offsets(_lengths(segments))
+    values, offsets = np.empty_like(codes), offsets_of(_lengths(segments))
     _drop_spaces(codes, offsets, _IS_SPACE, values)
     return Symbols(values[: offsets[-1]], offsets)
 
@@ -69,6 +72,7 @@ class Splitter(NamedTuple):
 
 
 AT_SPACES = Splitter(str.split, ".+", "")
+WORDS_AND_MARKS = Splitter(WORD.findall, SPACED_LETTERS)
 
 
 class Vocabulary:
@@ -79,6 +83,9 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.words or ())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(cast(pa.Array, self.words).to_pylist())
 
     def word(self, number: int) -> str:
         return cast(pa.Array, self.words)[number - 1].as_py()
@@ -104,7 +111,7 @@ def words(segments: Sequence[str], splitter: Splitter, vocabulary: Vocabulary) -
 
     counts = np.empty(len(is_simple), np.int64)
     counts[is_simple], counts[~is_simple] = 1 + has_mark, _lengths(others)
-    offsets = _offsets(counts)
+    offsets = offsets_of(counts)
     firsts = offsets[:-1][is_simple]
     places = np.concatenate([firsts, firsts[has_mark] + 1, np.flatnonzero(np.repeat(~is_simple, counts))])
     ids = np.empty(len(found), np.uint32)

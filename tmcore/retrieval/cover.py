@@ -9,6 +9,7 @@ import numpy as np
 import regex
 
 from tmcore.languages import WORD
+from tmcore.metrics.symbols import AT_SPACES, WORDS_AND_MARKS, Vocabulary, lowercased_words, offsets_of, words
 
 NO_GROUP = -1  # of a query that is not in the memory, and so may retrieve anything
 UNUSABLE = -2  # of a memory entry that nothing may retrieve
@@ -25,28 +26,20 @@ def looks_tokenised(sentences: Sequence[str]) -> bool:
     return len(_DETACHED_CLAUSE_END.findall(text)) > len(_CLAUSE_END.findall(text)) / 2
 
 
-def offsets_of(counts: Sequence[int] | np.ndarray) -> np.ndarray:
-    """Where each of some runs starts when they are laid end to end, and where the last one ends."""
-    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
-
-
 class Words:
     """Sentences as word ids in one flat array. Case is ignored, and the sentences are left as they are."""
 
     def __init__(self, sentences: Sequence[str], tokenised: bool) -> None:
         self.sentences = sentences
         self.tokenised = tokenised
-        split = str.split if tokenised else WORD.findall
-        self.vocabulary: dict[str, int] = {}
-        ids: list[int] = []
-        lengths = []
-        for sentence in sentences:
-            words = split(sentence)
-            ids += [self.vocabulary.setdefault(word.lower(), len(self.vocabulary)) for word in words]
-            lengths.append(len(words))
-        self.ids = np.array(ids, np.int32)
-        self.lengths = np.array(lengths, np.int64)
-        self.offsets = offsets_of(self.lengths)
+        vocabulary = Vocabulary()
+        if tokenised:
+            text = words(list(map(str.lower, sentences)), AT_SPACES, vocabulary)
+        else:
+            text = lowercased_words(sentences, WORDS_AND_MARKS, vocabulary)
+        self.vocabulary = {word: number for number, word in enumerate(vocabulary)}
+        self.ids = text.values.astype(np.int32) - 1
+        self.lengths, self.offsets = text.lengths, text.offsets
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -7,7 +7,8 @@ walking a query through it both take linear time, however repetitive the text is
 import numpy as np
 from numba import njit
 
-from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable, offsets_of
+from tmcore.metrics.symbols import offsets_of
+from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable
 
 SHORTEST_MATCH = 2  # words
 

@@ -10,10 +10,9 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from tmcore.errors import InputError, check_choice
-from tmcore.languages import SPACED_LETTERS, WORD
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import Bleu, ChrF, overlap_metric
-from tmcore.metrics.symbols import Splitter, Symbols, Vocabulary, lowercased_words
+from tmcore.metrics.symbols import WORDS_AND_MARKS, Symbols, Vocabulary, lowercased_words
 from tmcore.retrieval import scan
 from tmcore.retrieval.options import MATCHER_LABELS
 
@@ -72,7 +71,7 @@ class EditMatcher:
         return f"edit|case:lc|run:{self.min_run}|ratio:{self.min_run_ratio:g}|threshold:{self.threshold:g}"
 
     def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
-        encoded = lowercased_words(segments, Splitter(WORD.findall, SPACED_LETTERS), vocabulary)
+        encoded = lowercased_words(segments, WORDS_AND_MARKS, vocabulary)
         if len(vocabulary) > 0x10FFFF:
             raise InputError("Edit matching takes at most 1,114,111 distinct words in the queries.")
         return [encoded]

@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 
 from tmcore.errors import InputError
-from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable, Words, offsets_of
+from tmcore.metrics.symbols import offsets_of
+from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable, Words
 from tmcore.retrieval.semantic_vectors import nearest, unit_length
 
 NEIGHBOURS = 10
