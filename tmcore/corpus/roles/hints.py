@@ -53,9 +53,9 @@ def direction_hints(
 
     for table in found.tables:
         in_order = table.sheet.ordered or table.clue.split == ONLY_PAIRS
-        pair = table.sides if len(table.sides) == 2 else [side for side in table.sides if side.language]
-        if len(pair) == 2 and table.clue.in_split and in_order:
-            yield pair[0].language, pair[1].language
+        named = table.sides if len(table.sides) == 2 else [side for side in table.sides if side.language]
+        if len(named) == 2 and table.clue.in_split and in_order:
+            yield named[0].language, named[1].language
 
     if any(all(pair) for pair in chosen):
         yield UNNAMED_LANGUAGES
