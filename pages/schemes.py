@@ -15,7 +15,7 @@ ui.page_header("Schemes", "Which way of giving TM matches to an NMT model works 
 study = state.current_study()
 experiment = chosen_experiment(study)
 ui.answer(
-    ("" if experiment.study else "From a table of scores, not from this study: ")
+    ("" if experiment.study else "These scores come from a table, not from this study. ")
     + findings.headline(experiment)
 )
 for note in experiment.notes:

@@ -50,7 +50,9 @@ def size_curve(study: Study, metric: str = "chrf") -> go.Figure:
             line=line_style(study, name),
             marker={"size": 8} if is_curve else {"size": 16, "symbol": "star"},
         )
-    return figure.update_xaxes(type="log", dtick=1, tickformat=",")
+    return figure.update_xaxes(
+        type="log", tickvals=study.size_curve(metric)["pairs"].unique(), tickformat=","
+    )
 
 
 def coverage(study: Study, metric: str = "chrf", column: str = "percent") -> go.Figure:
@@ -87,5 +89,7 @@ def differences(
     )
     for split, shade in ("test", PALETTE[0]), (memory, colour(study, f"TM ({memory})")):
         rates = table["rate there"].where(table["frequent in"] == split, table["rate in the other"])
-        figure.add_bar(x=table["item"].map(plain), y=rates, name=split, marker_color=shade)
+        figure.add_bar(
+            x=table["item"].map(plain).str.replace(" U+", "<br>U+"), y=rates, name=split, marker_color=shade
+        )
     return figure
