@@ -166,8 +166,8 @@ class Study(Evaluation):
             as_json = json.dumps([asdict(finding) for finding in run_checks(self.corpus)])
             return {"json": np.frombuffer(as_json.encode(), np.uint8)}
 
-        stored = self.results.get(key_of("checks", self.splits_digest, _beside_splits(self.corpus)), compute)
-        return list(map(Finding.from_dict, json.loads(stored["json"].tobytes())))
+        key = key_of("checks", self.splits_digest, self.systems_digest, _beside_texts(self.corpus))
+        return list(map(Finding.from_dict, json.loads(self.results.get(key, compute)["json"].tobytes())))
 
     def __repr__(self) -> str:
         return f"<Study {self.corpus}>"
@@ -183,11 +183,11 @@ TABLES: dict[str, Callable[..., pd.DataFrame]] = {
 }
 
 
-def _beside_splits(corpus: Corpus) -> object:
-    """What the data checks read besides the splits' text."""
+def _beside_texts(corpus: Corpus) -> object:
+    """What the data checks read besides the text of the splits and systems."""
     origins = [
         (pairs.notes, [(part.file, part.count, list(part.lines or ())) for part in pairs.parts])
         for pairs in corpus.splits.values()
     ]
     # As JSON, so that a saved study, whose tuples come back as lists, has the same key.
-    return json.dumps([origins, corpus.systems, corpus.labels, corpus.notes], default=asdict)
+    return json.dumps([origins, corpus.labels, corpus.notes], default=asdict)

@@ -90,6 +90,7 @@ class Evaluation:
         self.recent: dict[str, Any] = {}
         self._statistics: dict[tuple[str, str], np.ndarray] = {}
         self._outputs: dict[str, list[str]] = dict(corpus.systems)
+        self._digests: dict[str, str] = {}
         self.memories.matcher("source")  # so that a bad setting fails before any long work
 
     def kind(self, name: str) -> str:
@@ -132,7 +133,8 @@ class Evaluation:
         if isinstance(scorer, OwnScores) or not outputs:
             return scorer.statistics(outputs, self.references) if outputs else {}
         keys = {
-            name: key_of(scorer, self.references_digest, text_digest(text)) for name, text in outputs.items()
+            name: key_of(scorer, self.references_digest, self._digest(name, text))
+            for name, text in outputs.items()
         }
         with lock_for(key_of(scorer, self.references_digest)):
             missing = {key: outputs[name] for name, key in keys.items() if self.results.find(key) is None}
@@ -145,6 +147,14 @@ class Evaluation:
         if metric in self.withheld:
             return {name: np.zeros((len(self.corpus.test), 2)) for name in outputs}
         return {name: self.results.in_memory[key]["statistics"] for name, key in keys.items()}
+
+    def _digest(self, name: str, text: Sequence[str]) -> str:
+        """Each of the study's own outputs is hashed once, however many metrics ask."""
+        if text is not self._outputs.get(name):
+            return text_digest(text)
+        if name not in self._digests:
+            self._digests[name] = text_digest(text)
+        return self._digests[name]
 
     def corpus_scores(
         self, metric: str, names: Sequence[str], rows: np.ndarray | slice = slice(None)
@@ -196,7 +206,7 @@ class Evaluation:
 
     @cached_property
     def systems_digest(self) -> str:
-        return key_of([(name, text_digest(output)) for name, output in self.corpus.systems.items()])
+        return key_of([(name, self._digest(name, output)) for name, output in self.corpus.systems.items()])
 
     def signatures(self, metrics: Sequence[str] = NGRAM_METRICS) -> dict[str, str]:
         """What a reader needs to reproduce the scores: one entry for the study, and one a metric."""

@@ -99,8 +99,9 @@ class Memories:
         return ("train", index) if index < in_train else ("dev", index - in_train)
 
     def texts(self, memory: str, side: str, indexes: np.ndarray) -> list[str]:
-        located = (self.locate(memory, index) for index in indexes.tolist())
-        return ["" if i < 0 else getattr(self.splits[split], side)[i] for split, i in located]
+        parts = [getattr(self.splits[split], side) for split in self.parts(memory)]
+        first, last, size = parts[0], parts[-1], len(parts[0])
+        return ["" if i < 0 else first[i] if i < size else last[i - size] for i in indexes.tolist()]
 
     def output(self, memory: str, side: str, matcher: Matcher | None = None) -> list[str]:
         return self.texts(memory, "target", self.matches(memory, side, matcher).best.index)

@@ -35,5 +35,5 @@ class Metric(ABC):
 
 def reference_count(references: References) -> int:
     """As sacrebleu's signature gives it: -1 where sentences differ in their number of references."""
-    counts = {sum(text is not None for text in row) for row in zip(*references, strict=True)}
-    return counts.pop() if len(counts) == 1 else -1
+    counts = np.sum([[text is not None for text in stream] for stream in references], axis=0)
+    return int(counts[0]) if len(np.unique(counts)) == 1 else -1
