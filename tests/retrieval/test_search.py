@@ -6,12 +6,14 @@ import pytest
 import sacrebleu
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from tmcore import TMLensError, best_matches, top_matches
 from tmcore.corpus import read_lines
 from tmcore.languages import WORD
+from tmcore.metrics.symbols import characters
 from tmcore.retrieval import search
+from tmcore.retrieval.subsequence import subsequence_lengths
 
 PIECES = [
     "a",
@@ -105,7 +107,17 @@ def test_long_and_repetitive_segments(case):
     assert_equals_brute_force(case, [*texts[:7], "a" * 3000], [*texts[5:], "a" * 70_000, "a" * 2999])
 
 
-@pytest.mark.parametrize("case", ["chrf", "bleu"])
+@pytest.mark.parametrize("letters", ["a", "ab", "abcdefghijklmnopqrstuvwxyz"])
+def test_subsequences_equal_rapidfuzzs_across_word_boundaries(letters):
+    draw = random.Random(4)
+    texts = ["".join(draw.choices(letters, k=k)) for k in (0, 1, 7, 63, 64, 65, 127, 128, 129, 400) * 2]
+    entry, query = np.divmod(np.arange(len(texts) ** 2), len(texts))
+    symbols = characters(texts)
+    found = subsequence_lengths(symbols, symbols, query, entry, np.zeros(128, np.uint32))
+    assert found.tolist() == [LCSseq.similarity(a, b) for a in texts for b in texts]
+
+
+@pytest.mark.parametrize("case", ["chrf", "bleu", "edit"])
 def test_real_paragraphs(case, real_data):
     longest = [
         sorted(read_lines(real_data / "de-rm" / name), key=len)[-20:] for name in ("test.de", "dev.de")

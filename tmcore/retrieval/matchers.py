@@ -15,9 +15,11 @@ from tmcore.metrics.overlap import Bleu, ChrF, overlap_metric
 from tmcore.metrics.symbols import WORDS_AND_MARKS, Symbols, Vocabulary, lowercased_words
 from tmcore.retrieval import scan
 from tmcore.retrieval.options import MATCHER_LABELS
+from tmcore.retrieval.subsequence import subsequence_lengths
 
-# Exact scores for candidate pairs, from their queries, entries and match counts.
-Scorer = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+# Exact scores for candidate pairs, from their queries, entries, match counts and each query's floor.
+# A pair that cannot pass the floor, a share from 0 to 1, may get 0 instead.
+Scorer = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class OverlapMatcher:
     def scorer(self, queries: list[Symbols], entries: list[Symbols]) -> Scorer:
         asked, offered = self.metric.totals(queries), self.metric.totals(entries)
 
-        def score(query: np.ndarray, entry: np.ndarray, matches: np.ndarray) -> np.ndarray:
+        def score(query: np.ndarray, entry: np.ndarray, matches: np.ndarray, _: np.ndarray) -> np.ndarray:
             counts = [offered.take(entry, axis=0), asked.take(query, axis=0), matches]
             return self.metric.sentence_scores(np.hstack(counts, dtype=np.float64))
 
@@ -79,14 +81,21 @@ class EditMatcher:
     def scorer(self, queries: list[Symbols], entries: list[Symbols]) -> Scorer:
         asked, offered = _as_strings(queries[0]), _as_strings(entries[0])
         asked_lengths, offered_lengths = queries[0].lengths, entries[0].lengths
+        scratch = np.zeros(max(side[0].values.max(initial=0) for side in (queries, entries)) + 1, np.uint32)
 
-        def score(query: np.ndarray, entry: np.ndarray, matches: np.ndarray) -> np.ndarray:
-            left, right = asked[query].tolist(), offered[entry].tolist()
+        def score(query: np.ndarray, entry: np.ndarray, _: np.ndarray, floors: np.ndarray) -> np.ndarray:
             longer = np.maximum(asked_lengths[query], offered_lengths[entry])
-            scores = 100 * (longer - cpdist(left, right, scorer=Levenshtein.distance)) / longer
+            # An edit script keeps at most a common subsequence, which is far quicker to find.
+            most_kept = subsequence_lengths(queries[0], entries[0], query, entry, scratch)
+            hopeful = np.flatnonzero(most_kept > floors[query] * longer)
+            distances = longer.copy()
+            distances[hopeful] = cpdist(
+                asked[query[hopeful]].tolist(), offered[entry[hopeful]].tolist(), scorer=Levenshtein.distance
+            )
+            scores = 100 * (longer - distances) / longer
             if self.min_run > 1 or self.min_run_ratio:
-                for pair in np.flatnonzero(scores >= self.threshold):
-                    scores[pair] *= self._shares_run(left[pair], right[pair])
+                for pair in hopeful[scores[hopeful] >= self.threshold]:
+                    scores[pair] *= self._shares_run(asked[query[pair]], offered[entry[pair]])
             return scores
 
         return score

@@ -187,7 +187,7 @@ class _Searcher:
             entry, count = scan(index, work, symbols, offsets, entry, floors, *self.matcher.screen)
             if count:
                 lanes, positions = work.found[:count, 0].copy(), work.found[:count, 1].copy()
-                scores = score(lanes, positions, work.found[:count, 2:])
+                scores = score(lanes, positions, work.found[:count, 2:], floors)
                 scores[scores < self.matcher.threshold] = 0
                 keep_best(lanes, positions, scores, best.index, best.score)
         return best
