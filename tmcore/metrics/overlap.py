@@ -52,7 +52,7 @@ class OverlapMetric(Metric):
         jobs = (
             ([column[i : i + step] for column in columns], len(filled)) for i in range(0, len(first), step)
         )
-        counts = np.concatenate(list(run_jobs(self._count_columns, jobs)), axis=1)
+        counts = np.concatenate(list(run_jobs(self._count_columns, jobs)), axis=1, dtype=np.int32)
         return dict(zip(outputs, counts, strict=True))
 
     def _count_columns(self, columns: list[Sequence[str]], reference_columns: int) -> np.ndarray:
