@@ -54,7 +54,8 @@ def new_figure(x: str = "", y: str = "", height: int = 420, **layout: Any) -> go
         layout={
             "template": _TEMPLATE,
             "height": height,
-            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            # Room for the usual labels: when plotly has to widen a margin, it draws everything again.
+            "margin": {"l": 72, "r": 20, "t": 44, "b": 66},
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
             "xaxis": {"title": {"text": plain(x)}},
             "yaxis": {"title": {"text": plain(y)}},
