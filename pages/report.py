@@ -5,6 +5,7 @@ import streamlit as st
 
 from tmcore.corpus.archive import SUFFIX
 from tmcore.dashboard import widgets as ui
+from tmcore.dashboard.notes import editing
 from tmcore.dashboard.report_exports import file_name, prepared_download, show_exports, show_side_by_side
 from tmcore.report.catalogue import chosen_metrics
 from tmcore.report.explorer import text_statement
@@ -21,6 +22,11 @@ def choose_metric() -> Sequence[str]:
     return [metric]
 
 
+def keep_text(field: str, key: str) -> None:
+    with editing(study) as own:
+        setattr(own, field, st.session_state[key])
+
+
 def report() -> None:
     ui.answer(
         "One HTML file with the findings, figures and method. It needs only a browser, and works offline."
@@ -32,14 +38,14 @@ def report() -> None:
         marks.title,
         key=title,
         placeholder=study.corpus.name,
-        on_change=lambda: setattr(marks, "title", st.session_state[title]),
+        on_change=partial(keep_text, "title", title),
     )
     st.text_area(
         "Your notes",
         marks.summary,
         key=notes,
         help="Shown under the findings, in both kinds of report.",
-        on_change=lambda: setattr(marks, "summary", st.session_state[notes]),
+        on_change=partial(keep_text, "summary", notes),
     )
     added = choose_metric()
     kinds = {"With sentences": (False, "-report.html"), "Figures only": (True, "-figures.html")}

@@ -15,6 +15,7 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["TMLENS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["TMLENS_NOTES"] = str(tmp_path_factory.mktemp("notes"))
 
 
 @pytest.fixture(scope="session")

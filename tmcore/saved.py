@@ -59,7 +59,7 @@ class UsedResults(Results):
         self._may_compute = True
 
 
-def _json(data: object, indent: int | None = None) -> bytes:
+def as_json(data: object, indent: int | None = None) -> bytes:
     # A file name that is not valid UTF-8 leaves a surrogate, which this writes as its JSON escape.
     return json.dumps(data, ensure_ascii=False, indent=indent, default=sorted).encode(
         errors="backslashreplace"
@@ -76,8 +76,8 @@ def pack(corpus: Corpus, settings: Settings, results: Results, annotations: Anno
     }
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
-        packed.writestr(archive.MANIFEST, _json(manifest, indent=2))
-        packed.writestr(archive.CORPUS, _json(archive.corpus_as_json(corpus)))
+        packed.writestr(archive.MANIFEST, as_json(manifest, indent=2))
+        packed.writestr(archive.CORPUS, as_json(archive.corpus_as_json(corpus)))
         for key, arrays in sorted(results.in_memory.items()):
             for name, array in arrays.items():
                 with packed.open(f"{_RESULTS}{key}/{name}.npy", "w") as member:
@@ -85,7 +85,7 @@ def pack(corpus: Corpus, settings: Settings, results: Results, annotations: Anno
     return file.getvalue()
 
 
-def _annotations(given: dict[str, Any], sentences: int) -> Annotations:
+def annotations_from(given: dict[str, Any], sentences: int) -> Annotations:
     starred = set(map(int, given["starred"]))
     notes = {int(line): str(note) for line, note in given["notes"].items()}
     if not all(1 <= line <= sentences for line in (*starred, *notes)):
@@ -112,5 +112,5 @@ def unpack(file: DataFile, corpus: Corpus) -> tuple[Settings, Results, Annotatio
                 _, key, name = member.removesuffix(".npy").split("/")
                 array = np.load(io.BytesIO(packed.read(member)), allow_pickle=False)
                 results.in_memory.setdefault(key, {})[name] = array
-        annotations = _annotations(manifest["annotations"], len(corpus.test))
+        annotations = annotations_from(manifest["annotations"], len(corpus.test))
         return _settings(manifest["settings"]), results, annotations

@@ -9,6 +9,7 @@ import streamlit as st
 
 from tmcore.analysis.findings import decimals
 from tmcore.analysis.highlights import SAME, highlights
+from tmcore.dashboard.notes import editing
 from tmcore.study import Study
 
 
@@ -44,12 +45,14 @@ def _annotate(study: Study, line: int) -> None:
     annotations, key = study.annotations, f"{id(study.annotations)} {line}"
 
     def save_star() -> None:
-        (annotations.starred.add if st.session_state[f"star {key}"] else annotations.starred.discard)(line)
+        with editing(study) as own:
+            (own.starred.add if st.session_state[f"star {key}"] else own.starred.discard)(line)
 
     def save_note() -> None:
-        annotations.notes.pop(line, None)
-        if note := st.session_state[f"note {key}"].strip():
-            annotations.notes[line] = note
+        with editing(study) as own:
+            own.notes.pop(line, None)
+            if note := st.session_state[f"note {key}"].strip():
+                own.notes[line] = note
 
     st.text_input("Note", annotations.notes.get(line, ""), key=f"note {key}", on_change=save_note)
     st.checkbox("Star", line in annotations.starred, key=f"star {key}", on_change=save_star)

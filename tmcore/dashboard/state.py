@@ -10,11 +10,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from tmcore.cache import key_of
+from tmcore.dashboard.notes import own_annotations
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.errors import InputError
 from tmcore.locations import SAMPLE_FOLDER, SAMPLES
-from tmcore.study import Annotations, Study
+from tmcore.study import Study
 
 KEPT_PER_VISITOR, KEPT_IN_ALL = 8, 64
 _START = "start"
@@ -33,7 +33,6 @@ class Launch:
 launch = Launch(Path.cwd().resolve())
 
 _studies: OrderedDict[tuple[str, str], Study] = OrderedDict()
-_annotations: dict[tuple[str, str], Annotations] = {}  # small, so they outlive a study that is dropped
 _lock = threading.RLock()
 
 
@@ -57,11 +56,8 @@ def _sample(name: str) -> Study:
 def _keep(name: str, study: Study) -> Study:
     """The visitor's copy shares all results with `study`, and none of another visitor's notes."""
     visitor, own = visitor_id(), copy.copy(study)
+    own.annotations = own_annotations(study)
     with _lock:
-        if not any(study.annotations is kept for key, kept in _annotations.items() if key[0] == visitor):
-            # The same splits, opened with the same notes, take up where this visitor left off.
-            key = visitor, key_of(study.splits_digest, study.annotations)
-            own.annotations = _annotations.setdefault(key, copy.deepcopy(study.annotations))
         _studies[visitor, name] = own
         _studies.move_to_end((visitor, name))
         for oldest in [each for each in _studies if each[0] == visitor][:-KEPT_PER_VISITOR]:
