@@ -1,6 +1,6 @@
 """Covers, alignment and the writing of schemes, on Multi30k and on the five times larger de-hsb.
 
-The 54 schemes need Multi30k's embeddings. The first run spends some minutes on them; they are then cached.
+The 54 schemes need Multi30k's embeddings. They take some minutes, and are not timed.
 """
 
 import tempfile
