@@ -3,6 +3,7 @@
 import csv
 import json
 
+import pandas as pd
 import pytest
 
 from tests.corpus.writers import delimited, parquet, workbook
@@ -185,3 +186,39 @@ def test_broken_json_names_its_line(one):
         read(one("a.jsonl", '{"en": "a", "fr": "x"}\n\n{"en": "b", \n'))
     with pytest.raises(InputError, match="line 1: half of a character"):
         read(one("a.jsonl", '{"en": "\\ud83d", "fr": "x"}\n'))
+
+
+def _json_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def test_languages_listed_beside_their_translations(one):
+    first, second = PAIRS
+    records = [
+        {"translation": {"language": ["en", "fr"], "translation": first}},
+        {"translation": {"language": ["de", "fr"], "translation": ["Guten Tag", "Bonjour"]}},
+        {"translation": {"language": ["fr", "de", "en"], "translation": [second[1], "Tür", second[0]]}},
+    ]
+    assert read(one("a.jsonl", _json_lines(records)), source_lang="en", target_lang="fr") == PAIRS
+
+
+def test_parquet_text_stored_as_bytes(tmp_path):
+    columns = {"en": [b"coffee"], "fr": ["café".encode()], "audio": [b"RIFF\0\xff"]}
+    pd.DataFrame(columns).to_parquet(tmp_path / "a.parquet")
+    assert read(tmp_path / "a.parquet", source_lang="en", target_lang="fr") == [("coffee", "café")]
+    pd.DataFrame(columns | {"fr": ["café".encode("cp1252")]}).to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(InputError, match="utf-8"):
+        read(tmp_path / "a.parquet", source_lang="en", target_lang="fr")
+
+
+@pytest.mark.parametrize("side", ["source", "target"])
+def test_a_list_of_words_is_not_cut_to_its_first(one, side):
+    records = [{"source": source, "target": target} for source, target in PAIRS]
+    with pytest.raises(InputError, match=f"{side}.* holds lists"):
+        read(one("a.jsonl", _json_lines(record | {side: record[side].split()} for record in records)))
+
+
+def test_references_without_spaces_are_not_taken_for_words(write):
+    record = {"source": "I am happy", "references": ["我很高兴", "我很开心"], "mt": "我很快乐"}
+    corpus = load_corpus(write({"test.jsonl": _json_lines([record] * 2)}), "en", "zh")
+    assert (corpus.test.target[0], corpus.extra_references[0][0]) == ("我很高兴", "我很开心")

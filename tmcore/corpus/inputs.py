@@ -15,6 +15,7 @@ from tmcore.corpus.sources import DataFile
 from tmcore.corpus.study_file import Given, read_study_file
 from tmcore.corpus.vocabulary import kind_in, split_in
 from tmcore.errors import InputError
+from tmcore.languages import is_unspaced
 
 STUDY_FILE = "study.toml"
 SWEEP_SCORES_FILE = "scheme-scores.csv"
@@ -45,7 +46,10 @@ class Inputs:
         return self._tables[file]
 
     def sheet(self, role: Role) -> Sheet:
-        return self.tables(role.file)[role.sheet] if role.column else self.text(role.file)
+        sheet = self.tables(role.file)[role.sheet] if role.column else self.text(role.file)
+        if role.column in sheet.lists and _is_in_pieces(sheet, role):
+            raise InputError(f"{role.shown} holds lists, such as of words. Join each into one text.")
+        return sheet
 
     def add(self, file: DataFile) -> str:
         """The name under which it is kept: no file hides another."""
@@ -62,6 +66,16 @@ class Inputs:
 
     def add_under(self, folder: str, files: list[DataFile]) -> list[str]:
         return [self.add(replace(file, name=posixpath.join(folder, file.name))) for file in files]
+
+
+def _is_in_pieces(sheet: Sheet, role: Role) -> bool:
+    """A list may give other translations of a sentence, but not other sources, and not its words."""
+    first, second = (
+        list(filter(None, sheet.columns[column][:200])) for column in (role.column, sheet.lists[role.column])
+    )
+    are_words = not any(" " in item.strip() for item in first) and not is_unspaced(first)
+    is_translation = role.kind in ("target", "reference", "system")
+    return role.kind == "source" or (is_translation and are_words and 2 * len(second) > len(first))
 
 
 def _has_role(name: str) -> bool:

@@ -18,6 +18,12 @@ _parse = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda 
 def _fields(value: object, name: str = "") -> Iterator[tuple[str, str | None]]:
     """`{"translation": {"en": ...}}` gives `en`; `{"refs": [a, b]}` gives `refs` and `refs 2`."""
     if isinstance(value, dict):
+        languages, texts = value.get("language"), value.get("translation")
+        if isinstance(languages, list) and isinstance(texts, list):  # Hugging Face's variable languages
+            by_language: dict[str, list[object]] = {}
+            for language, text in zip(languages, texts, strict=True):
+                by_language.setdefault(str(language), []).append(text)
+            value = {k: v for k, v in value.items() if k not in ("language", "translation")} | by_language
         prefix = "" if name.lower() in ("", "translation", "translations") else f"{name}."
         for key, inner in value.items():
             yield from _fields(inner, f"{prefix}{key.strip()}")
@@ -26,6 +32,8 @@ def _fields(value: object, name: str = "") -> Iterator[tuple[str, str | None]]:
             yield from _fields(inner, name if name and number == 1 else f"{name} {number}".strip())
     elif isinstance(value, tuple):  # an entry of a Parquet map
         yield from _fields(value[1], str(value[0]))
+    elif isinstance(value, bytes):  # some writers store text so; sound and pictures hold zero bytes
+        yield name, None if b"\0" in value else value.decode()
     else:
         yield name or "1", None if value is None else str(value)
 
@@ -64,6 +72,11 @@ def _records(name: str, all_lines: list[str], one_a_line: bool) -> Iterator[tupl
         ) from error
 
 
+def _with_lists(sheet: Sheet) -> Sheet:
+    sheet.lists = {name: second for name in sheet.columns if (second := f"{name} 2") in sheet.columns}
+    return sheet
+
+
 def read_json(file: DataFile, one_a_line: bool) -> Sheet:
     lines, notes = decode_lines(file)
     may_be_broken = any("\\ud" in line or "\\uD" in line for line in lines)
@@ -74,7 +87,7 @@ def read_json(file: DataFile, one_a_line: bool) -> Sheet:
             if may_be_broken and any(_SURROGATE.search(f"{key}{value}") for key, value in fields.items()):
                 raise InputError(f"{file.name}, line {number:,}: half of a character (a lone surrogate).")
             builder.add(number, fields)
-    return builder.finish(notes)
+    return _with_lists(builder.finish(notes))
 
 
 def read_parquet(file: DataFile) -> Sheet:
@@ -90,4 +103,4 @@ def read_parquet(file: DataFile) -> Sheet:
             limits.check_unpacked(file.name, unpacked, limit)
             for record in batch.to_pylist():
                 builder.add(len(builder.lines) + 1, dict(_fields(record)))
-    return builder.finish()
+    return _with_lists(builder.finish())

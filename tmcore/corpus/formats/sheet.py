@@ -1,7 +1,7 @@
 """What every reader gives: named columns of text, all of one length."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tmcore.corpus import limits
 from tmcore.corpus.model import Note
@@ -29,10 +29,11 @@ class Sheet:
     declared: dict[str, Declared] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     ordered: bool = False  # a person chose the order of the columns, so the left one is the source
+    lists: dict[str, str] = field(default_factory=dict)  # a list's first column -> its second
 
     def select(self, rows: Sequence[int]) -> "Sheet":
         columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
-        return Sheet(columns, [self.lines[row] for row in rows], self.declared, self.notes, self.ordered)
+        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
 
 
 class SheetBuilder:
