@@ -113,6 +113,11 @@ def test_the_swapped_split_is_named(clean, split):
     [
         ("subwords", lambda source, target: target.replace("e", "e@@ ", 1)),
         ("subwords", lambda source, target: target.replace(" ", " ▁")),
+        ("decoder-marks", lambda source, target: f"H-{len(source)}\t-0.5\t{target}"),
+        ("decoder-marks", lambda source, target: f"{len(source)} ||| {target} ||| -0.5"),
+        ("decoder-marks", lambda source, target: f"deu_Latn {target}"),
+        ("decoder-marks", lambda source, target: f"{target}</s>"),
+        ("decoder-marks", lambda source, target: repr([target])),
         ("tokenised", lambda source, target: re.sub(r"([.,])", r" \1", target)),
         ("copied", lambda source, target: source),
         ("wrong-language", lambda source, target: source + "!"),

@@ -222,3 +222,48 @@ def test_references_without_spaces_are_not_taken_for_words(write):
     record = {"source": "I am happy", "references": ["我很高兴", "我很开心"], "mt": "我很快乐"}
     corpus = load_corpus(write({"test.jsonl": _json_lines([record] * 2)}), "en", "zh")
     assert (corpus.test.target[0], corpus.extra_references[0][0]) == ("我很高兴", "我很开心")
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records"])
+def test_json_as_pandas_writes_it(one, orient):
+    frame = pd.DataFrame(PAIRS, columns=["en", "fr"], index=[10, 2])
+    assert read(one("a.json", frame.to_json(orient=orient)), source_lang="en", target_lang="fr") == PAIRS
+
+
+def test_csv_with_both_languages_in_one_cell(one):
+    pairs = [*PAIRS, ('It\'s "here"', "C'est\tici")]
+    content = pd.DataFrame({"translation": [{"fr": fr, "en": en} for en, fr in pairs]}).to_csv()
+    assert read(one("a.csv", content), source_lang="en", target_lang="fr") == pairs
+    with pytest.raises(InputError, match="line 3"):
+        read(one("a.csv", content.replace("red.'}", "red.")), source_lang="en", target_lang="fr")
+
+
+def test_languages_named_on_every_row_are_no_header(one):
+    path = one("a.tsv", "".join(f"eng\tfra\t{source}\t{target}\n" for source, target in PAIRS))
+    with pytest.raises(InputError, match="--source-column"):
+        read(path, source_lang="en", target_lang="fr")
+    assert read(path, source_column="3", target_column="4") == PAIRS
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 0, 1, 2], [1, 3, 0, 2]])
+def test_outputs_follow_their_sources_into_the_test_sets_order(write, order):
+    rows = [("the café", "first"), ("a door", "second"), ("the café", "third"), ("be quick", "fourth")]
+    outputs = [{"src": rows[at][0].replace("é", "e\u0301 "), "mt": rows[at][1]} for at in order]
+    files = {"test.en": "".join(f"{source}\n" for source, _ in rows), "test.fr": "a\nb\nc\nd\n"}
+    corpus = load_corpus(write(files | {"systems/mine.jsonl": _json_lines(outputs)}), "en", "fr")
+    assert corpus.systems == {"mine": ["first", "second", "third", "fourth"]}
+    assert [note.kind for note in corpus.notes] == ["reordered"] * (order != sorted(order))
+
+
+@pytest.mark.parametrize("name", ["mt", "my_model", 0])
+@pytest.mark.parametrize("index", [True, False])
+def test_outputs_as_pandas_writes_them(write, name, index):
+    outputs = [target for _, target in PAIRS]
+    files = {"test.en": "a\nb\n", "test.fr": "c\nd\n", "systems/b.json": pd.Series(outputs).to_json()}
+    files["systems/a.csv"] = pd.DataFrame({name: outputs}).to_csv(index=index)
+    assert load_corpus(write(files), "en", "fr").systems == {"a": outputs, "b": outputs}
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_columns_that_pandas_numbered(one, index):
+    assert read(one("a.tsv", pd.DataFrame(PAIRS).to_csv(sep="\t", index=index))) == PAIRS

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from tmcore.corpus.inputs import Inputs
@@ -59,6 +60,25 @@ class _Attacher:
         self.notes += notes
         return texts
 
+    @cached_property
+    def _sources(self) -> list[str]:
+        return [_comparable(text) for piece in self.test for text in piece.pairs.source]
+
+    def _in_test_order(self, role: Role, rows: Sequence[int]) -> Sequence[int]:
+        """A table that repeats the test sources may be in another order, such as a decoder's batches."""
+        sheet = self.inputs.sheet(role)
+        for name, cells in sheet.columns.items():
+            if name == role.column or _comparable(cells[rows[0]]) not in self._sources:
+                continue
+            sources = [_comparable(cells[row]) for row in rows]
+            if sources == self._sources:
+                break
+            if Counter(sources) == Counter(self._sources):
+                self.notes.append(Note("reordered", role.place, len(rows)))
+                theirs, ours = (sorted(range(self.size), key=s.__getitem__) for s in (sources, self._sources))
+                return [rows[at] for _, at in sorted(zip(ours, theirs, strict=True))]
+        return rows
+
     def _whole(self, role: Role) -> list[str]:
         sheet = self.inputs.sheet(role)
         cells = sheet.columns[role.column]
@@ -66,11 +86,11 @@ class _Attacher:
         filled = filled_length(cells)
         present = [row for row, cell in enumerate(cells) if cell is not None]
         if filled <= self.size <= len(cells):
-            return self._rows(role, range(self.size))
+            return self._rows(role, self._in_test_order(role, range(self.size)))
         if len(self.test) == 1 and filled <= self.test[0].rows <= len(cells):  # it has the skipped rows too
             return self._rows(role, self.test[0].kept)
         if len(present) == self.size:
-            return self._rows(role, present)
+            return self._rows(role, self._in_test_order(role, present))
         test_files = ", ".join(piece.role.place for piece in self.test)
         raise InputError(
             f"{role.shown} has {counted(min(len(cells), max(filled, self.size)), 'line')} "
@@ -116,6 +136,10 @@ class _Attacher:
                 raise InputError(f"{role.shown}: there are already {metric} scores for {system}.")
             scores[metric][system] = [_number(role, n, text) for n, text in enumerate(self.read(group), 1)]
         return scores
+
+
+def _comparable(text: str | None) -> str:
+    return unicodedata.normalize("NFC", text or "").strip()
 
 
 def _number(role: Role, position: int, text: str) -> float:

@@ -36,6 +36,7 @@ def _findings(corpus: Corpus) -> Iterator[Finding]:
         yield from slips(output, "output", "source")
         yield from content.output_faults(output, test)
         yield from content.subword_marks(output, output.pairs.target, warn_from=0)
+        yield from content.decoder_marks(output, corpus.test.target)
         yield from content.tokenisation(output, corpus.test.target, is_output=True)
     if corpus.target_lang in UNNAMED_LANGUAGES and is_unspaced(corpus.test.target):
         message = "The target is written without spaces. Name its language, so that BLEU can split its words."

@@ -12,6 +12,12 @@ _EXTREME_RATIO = 3
 _RATIO_PADDING = 10  # characters, so that `Yes` beside `Absolutely` is not extreme
 _SUBWORD_MARK = re.compile(r"\S@@(?: |$)|[▁￭]|\w ##[^\W\d]")
 _SUBWORD_SIGNS = ("@@", "▁", "￭", " ##")
+_DECODER_START = re.compile(
+    r"(?:[HD]-)?\d+(?:\t| \|\|\| )"  # line numbers, as fairseq and n-best lists have them
+    r"|</?s>|<pad>|\[['\"].*['\"]\]$"  # special tokens, or a printed list
+    r"|(?:[a-z]{3}_[A-Z][a-z]{3}|[a-z]{2}_[A-Z]{2}|__\w+__|>>\w+<<|<2\w+>) "  # language tags
+)
+_DECODER_ENDS = ("</s>", "<pad>", "<eos>", "|>")
 _SPACED_MARK = re.compile(r"\S [.,](?: |$)")
 _ANY_MARK = re.compile(r"[.,](?: |$)")
 
@@ -61,6 +67,17 @@ def _with_subword_marks(texts: Sequence[str]) -> list[int]:
 def subword_marks(text: Aligned, *sides: Sequence[str], warn_from: float) -> Iterator[Finding]:
     rows = np.unique([row for side in sides for row in _with_subword_marks(side)])
     yield from text.report("subwords", rows, "lines still have subword marks, such as @@ or ▁.", warn_from)
+
+
+def _has_decoder_marks(text: str) -> bool:
+    return text.endswith(_DECODER_ENDS) or bool(_DECODER_START.match(text))
+
+
+def decoder_marks(output: Aligned, references: Sequence[str]) -> Iterator[Finding]:
+    marked = (row for row, text in enumerate(output.pairs.target) if _has_decoder_marks(text))
+    rows = np.array([row for row in marked if not _has_decoder_marks(references[row])])
+    what = "outputs still have a line number, a language tag, list brackets or a token such as </s>."
+    yield from output.report("decoder-marks", rows, what, 0.01)
 
 
 def _tokenised_share(texts: Sequence[str]) -> float | None:

@@ -25,6 +25,8 @@ def _describe(note: Note) -> tuple[str, bool]:
             )
         case "title":
             return f"{counted(note.count, 'row')} outside the table left out.", False
+        case "reordered":
+            return "Its rows were put into the test set's order, by their sources.", False
         case "header":
             return "The first row was taken for a header, although its names are unfamiliar.", False
         case "no-header":

@@ -1,18 +1,20 @@
 """CSV and TSV. Every cell stays the text that it is."""
 
+import ast
 import csv
 import re
 from collections.abc import Collection, Sequence
 
 from tmcore.corpus import limits
 from tmcore.corpus.formats.grid import Row, find_header, to_sheet, usual_width
-from tmcore.corpus.formats.sheet import Sheet
+from tmcore.corpus.formats.sheet import Sheet, SheetBuilder
 from tmcore.corpus.formats.text import decode_lines
-from tmcore.corpus.sources import DataFile
+from tmcore.corpus.sources import DataFile, reading
 from tmcore.errors import InputError
 
 _SAMPLE_LINES = 300
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_BY_LANGUAGE = re.compile(r"\{'[\w-]+': ")
 
 Parsed = tuple[list[Row], Sequence[int]]  # rows, and the line on which each starts
 
@@ -28,7 +30,25 @@ def read_delimited(file: DataFile, usual: str, expected: Collection[str]) -> She
     rows, numbers = _tab_separated(lines) if separator == "\t" else _quoted(file.name, lines, separator)
     sheet = to_sheet(file.name, rows, numbers, expected, headed=usual == ",")
     sheet.notes += notes
+    _unpack_translations(file.name, sheet)
     return sheet
+
+
+def _unpack_translations(name: str, sheet: Sheet) -> None:
+    """Hugging Face writes `{'en': ..., 'fr': ...}` into one cell. Each language becomes a column."""
+    cells = sheet.columns.get("translation", [])
+    if not any(cells) or not all(map(_BY_LANGUAGE.match, filter(None, cells))):
+        return
+    builder = SheetBuilder(name)
+    for line, cell in zip(sheet.lines, cells, strict=True):
+        with reading(f"{name}, line {line:,},"):
+            texts = ast.literal_eval(cell or "{}")
+            # Encoding refuses half of a character, which an escape could spell.
+            builder.add(
+                line, {tag: text.encode().decode() for tag, text in texts.items() if text is not None}
+            )
+    del sheet.columns["translation"]
+    sheet.columns |= builder.columns
 
 
 def _separator(lines: list[str], usual: str, expected: Collection[str]) -> str:

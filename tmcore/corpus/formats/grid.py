@@ -54,14 +54,29 @@ def _is_header(row: Row, expected: Collection[str], single: bool) -> bool:
     return bool(telling or (named and len(cells) > 2)) or all(map(_IDENTIFIER.fullmatch, cells))
 
 
+def _is_pandas_header(rows: Sequence[Row]) -> bool:
+    """pandas leaves its column of row numbers unnamed, and numbers the columns that have no name."""
+    if len(rows) < 2 or not rows[0] or not rows[1]:
+        return False
+    is_indexed = rows[0][0] == "" and rows[1][0].isdecimal()
+    names = rows[0][is_indexed:]
+    is_numbered = names == list(map(str, range(len(names)))) and any(" " in cell for cell in rows[1])
+    return bool(names) and all(names) and (is_indexed or is_numbered)
+
+
 def find_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
     """The header is the first full row or close to it: narrower rows, and a few others, are titles."""
+    if _is_pandas_header(rows):
+        return 0
     width = max((len(filled(row)) for row in rows[: 2 * _TITLE_ROWS]), default=0)
     tried = 0
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         cells = filled(row)
         titled = not tried or not filled(rows[index - 1]) or {"source", "src"} & set(map(str.lower, cells))
-        if titled and _is_header(row, expected, single=width == 1):
+        below = rows[index + 1] if index + 1 < len(rows) else row
+        # Some tables name their two languages on every row.
+        recurs = row != below and sum(a == b != "" for a, b in zip(row, below, strict=False)) > 1
+        if titled and not recurs and _is_header(row, expected, single=width == 1):
             return index
         tried += len(cells) >= min(2, width)
         if tried > 3 or (tried and width == 1):

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from tmcore.corpus import limits
 from tmcore.corpus.formats.sheet import Sheet, SheetBuilder
@@ -38,10 +39,26 @@ def _fields(value: object, name: str = "") -> Iterator[tuple[str, str | None]]:
         yield name or "1", None if value is None else str(value)
 
 
+def _pandas_records(value: dict[str, Any]) -> list[object]:
+    """Those of `DataFrame.to_json`, by columns (its default), by index or split. Otherwise none."""
+    if {"columns", "data"} <= value.keys() and all(isinstance(row, list) for row in value["data"]):
+        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
+    if all(map(str.isdecimal, value)):
+        return list(value.values())
+    if not all(isinstance(inner, dict) for inner in value.values()):
+        return []
+    rows = dict.fromkeys(row for inner in value.values() for row in inner)
+    if not all(map(str.isdecimal, rows)):
+        return []
+    return [{name: inner.get(row) for name, inner in value.items()} for row in rows]
+
+
 def _whole_document(value: object) -> list[object]:
     """The records of `[...]`, of `{"data": [...]}` or of `{"en": [...], "de": [...]}`."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if records := _pandas_records(value):
+        return records
     lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and inner}
     nested = {key: inner for key, inner in lists.items() if isinstance(inner[0], dict)}
     if len(nested) > 1:  # one list a split

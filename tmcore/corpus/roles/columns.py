@@ -206,7 +206,8 @@ def attached_roles(table: Table, target_lang: str) -> list[tuple[Role, str]]:
         numeric = [c for c in columns if _is_numeric(table.sheet.columns[c.column])]
         chosen = [c for c in numeric if not set(words.words(c.column)) & words.METADATA][-1:]
     else:
-        unknown = [c for c in table.sides if not c.kind and not c.language and not c.column.isdigit()]
+        named = [c for c in table.sides if c.column == "0" or not c.column.isdigit()]  # 0 is pandas's name
+        unknown = [c for c in named if not c.kind and not c.language]
         chosen = [c for c in columns if c.kind == clue.kind]
         if clue.kind != "labels":
             targets = [c for c in table.sides if c.kind == "target" or is_asked(c.language, [target_lang])]
