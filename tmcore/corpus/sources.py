@@ -18,7 +18,6 @@ from tmcore.errors import InputError, TMLensError
 
 EXPORT_MARK = ".tmlens-export"
 
-_NOT_INPUT = ("pyvenv.cfg", EXPORT_MARK)  # a folder that holds one of these
 _CHUNK_BYTES = 1 << 20
 _CLUTTER = re.compile(
     r"\.[^.].*|~\$.*|.*~|__\w+__|__MACOSX|Thumbs\.db|desktop\.ini"
@@ -119,25 +118,30 @@ def _is_clutter(name: str) -> bool:
     return not parts or parts[0] == _SWEEP_WORK_FOLDER or any(map(_CLUTTER.fullmatch, parts))
 
 
+def exported(folder: Path) -> list[str]:
+    """The files that TM Lens wrote under this folder."""
+    mark = folder / EXPORT_MARK
+    return mark.read_text("utf-8", "replace").split("\n")[:-1] if mark.is_file() else []
+
+
 def in_folder(folder: Path, root: Path | None) -> list[DataFile]:
     """Every file under the folder, in name order."""
     files: list[DataFile] = []
-    seen = {folder}
+    seen, ours = {folder}, set[Path]()
     for parent, folders, names in os.walk(folder, followlinks=True):
         here = Path(parent).relative_to(folder)
         for name in list(folders):
             real = Path(os.path.realpath(Path(parent, name)))
             barred = real in seen or (root and not real.is_relative_to(root.resolve()))
-            if _is_clutter((here / name).as_posix()) or any(
-                Path(parent, name, m).exists() for m in _NOT_INPUT
-            ):
+            ours.update(here / name / written for written in exported(Path(parent, name)))
+            if _is_clutter((here / name).as_posix()) or Path(parent, name, "pyvenv.cfg").exists():
                 folders.remove(name)
             elif barred and Path(parent, name).is_symlink():
                 folders.remove(name)
                 names.append(name)  # so that it is reported as not used
             seen.add(real)
-        shown = {name: (here / name).as_posix() for name in names}
-        files += [on_disk(Path(parent, n), shown[n], root) for n in names if not _is_clutter(shown[n])]
+        shown = {name: (here / name).as_posix() for name in names if here / name not in ours}
+        files += [on_disk(Path(parent, n), shown[n], root) for n in shown if not _is_clutter(shown[n])]
         limits.check_count(folder.name, len(files) + len(seen), limits.MAX_FILES, "files and folders")
     return sorted(files, key=lambda file: file.name)
 

@@ -10,6 +10,7 @@ from tmcore import progress
 from tmcore.analysis.findings import with_metric_labels
 from tmcore.corpus.sources import EXPORT_MARK
 from tmcore.errors import InputError, TMLensError, check_choice
+from tmcore.files import lines_to_bytes
 from tmcore.report import catalogue, methods
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.images import IMAGE_FORMATS, figure_images
@@ -88,7 +89,7 @@ def export_zip(
     files = _figure_files(study, metrics, formats) | _text_files(study, metrics, formats, memory)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
-        for name, content in (files | {EXPORT_MARK: b""}).items():
+        for name, content in (files | {EXPORT_MARK: lines_to_bytes(files)}).items():
             packed.writestr(name, content)
     return file.getvalue()
 

@@ -11,9 +11,9 @@ import pandas as pd
 from tmcore.analysis import findings
 from tmcore.corpus.archive import SUFFIX
 from tmcore.corpus.protection import protect_inputs
-from tmcore.corpus.sources import EXPORT_MARK
+from tmcore.corpus.sources import EXPORT_MARK, exported
 from tmcore.errors import InputError
-from tmcore.files import lines_to_bytes, write_bytes
+from tmcore.files import lines_to_bytes, write_bytes, write_lines
 from tmcore.report.tables import table_bytes
 from tmcore.study import Study
 
@@ -73,14 +73,17 @@ def result_files(study: Study, metrics: Sequence[str], test: str = "randomisatio
 
 
 def write_results(study: Study, folder: Path, files: dict[str, bytes]) -> list[Path]:
-    """Write `files` where they can neither replace the study's inputs nor be taken for further ones."""
+    """Write `files` where they can neither replace the user's files nor be taken for inputs."""
     loose = (Path(path) for path in study.corpus.read_from if path and not path.lower().endswith(SUFFIX))
     protect_inputs(study.corpus, (folder / name for name in files))
     if any(path.parent == folder.resolve() for path in loose):
         raise InputError(f"{folder} holds inputs of this study. Give --out a folder of its own.")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not any(folder.iterdir()):
-        (folder / EXPORT_MARK).touch()
+    ours = exported(folder)
+    if foreign := [name for name in files if name not in ours and (folder / name).exists()]:
+        raise InputError(
+            f"{folder / foreign[0]} was not written by TM Lens. Move it, or choose another --out."
+        )
+    write_lines(folder / EXPORT_MARK, dict.fromkeys([*ours, *files]))
     for name, content in files.items():
         write_bytes(folder / name, content)
     return [folder / name for name in files]
