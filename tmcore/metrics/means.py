@@ -1,12 +1,19 @@
 """Metrics whose corpus score is the mean of their sentence scores."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from tmcore.metrics import bertscore
 from tmcore.metrics.base import Metric, References
+
+_ERROR_MEASURES = {
+    "metricx", "ter", "hter", "wer", "cer", "error", "errors", "edits", "distance", "penalty", "loss",
+    "lower",
+}  # fmt: skip
 
 
 class MeanMetric(Metric):
@@ -37,10 +44,16 @@ class BertScore(MeanMetric):
 
 @dataclass(frozen=True)
 class OwnScores(MeanMetric):
-    """Scores that the user brings, such as COMET or human ratings. Higher is better."""
+    """Scores that the user brings, such as COMET or human ratings."""
 
     label: str
     by_system: Mapping[str, Sequence[float]]
+
+    @cached_property
+    def higher_is_better(self) -> bool:  # type: ignore[override]
+        """Not where the name is that of an error measure, unless its scores were already negated."""
+        is_error = _ERROR_MEASURES & set(re.findall(r"[a-z]+", self.label.lower()))
+        return not (is_error and any(score > 0 for scores in self.by_system.values() for score in scores))
 
     def statistics(
         self, outputs: Mapping[str, Sequence[str]], references: References
@@ -51,4 +64,5 @@ class OwnScores(MeanMetric):
         }
 
     def signature(self, references: References) -> str:
-        return f"{self.label}|mean of the given sentence scores"
+        better = "higher" if self.higher_is_better else "lower"
+        return f"{self.label}|mean of the given sentence scores|{better} is better"
