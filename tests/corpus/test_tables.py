@@ -2,6 +2,7 @@
 
 import csv
 import json
+import zipfile
 
 import pandas as pd
 import pytest
@@ -267,3 +268,16 @@ def test_outputs_as_pandas_writes_them(write, name, index):
 @pytest.mark.parametrize("index", [True, False])
 def test_columns_that_pandas_numbered(one, index):
     assert read(one("a.tsv", pd.DataFrame(PAIRS).to_csv(sep="\t", index=index))) == PAIRS
+
+
+def test_an_open_document_spreadsheet(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
+        for row in [("en", "fr"), *PAIRS]
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
+    assert read(tmp_path / "a.ods") == PAIRS

@@ -20,6 +20,9 @@ from tmcore.errors import InputError
 Scores = dict[str, dict[str, list[float]]]
 
 _BASELINE_NAME = re.compile(r"(TM|Oracle) \((train|dev|all)\)", re.IGNORECASE)
+_ROW_NUMBERS = re.compile(
+    r"((seg|segment|sent|sentence)[ _]?)?(id|idx|index|line|row)|segment", re.IGNORECASE
+)
 
 
 class _Attacher:
@@ -72,11 +75,17 @@ class _Attacher:
                 continue
             sources = [_comparable(cells[row]) for row in rows]
             if sources == self._sources:
-                break
+                return rows
             if Counter(sources) == Counter(self._sources):
                 self.notes.append(Note("reordered", role.place, len(rows)))
                 theirs, ours = (sorted(range(self.size), key=s.__getitem__) for s in (sources, self._sources))
                 return [rows[at] for _, at in sorted(zip(ours, theirs, strict=True))]
+        for name in filter(_ROW_NUMBERS.fullmatch, sheet.columns):
+            if _are_shuffled_row_numbers([sheet.columns[name][row] or "" for row in rows]):
+                raise InputError(
+                    f"{role.place}: column {name} is not in order. Sort the rows by it if it numbers the "
+                    "test sentences, or else remove it."
+                )
         return rows
 
     def _whole(self, role: Role) -> list[str]:
@@ -138,6 +147,13 @@ class _Attacher:
         return scores
 
 
+def _are_shuffled_row_numbers(cells: list[str]) -> bool:
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    return numbers != sorted(numbers) and any(
+        sorted(numbers) == list(range(first, first + len(cells))) for first in (0, 1)
+    )
+
+
 def _comparable(text: str | None) -> str:
     return unicodedata.normalize("NFC", text or "").strip()
 
@@ -159,6 +175,7 @@ def attach(corpus: Corpus, inputs: Inputs, roles: Sequence[Role], test: list[Pie
     attacher = _Attacher(inputs, test, corpus.nfc)
     systems = attacher.by_name(of_kind("system"), corpus.systems)
     references = [attacher.read(group) for group in attacher.groups(of_kind("reference"))]
+    attacher.notes += [Note("reference", role.shown, 1) for role in of_kind("reference")]
     labels = attacher.by_name(of_kind("labels"), corpus.labels)
     return replace(
         corpus,

@@ -1,8 +1,10 @@
 """The words by which people name splits, roles and languages, in file names and column headers."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 
-from tmcore.languages import base_language
+from tmcore.languages import base_language, is_unspaced
 
 
 def _index(words_by_meaning: dict[str, str]) -> dict[str, str]:
@@ -27,21 +29,17 @@ KINDS = _index({
     "scores": "score scores",
 })  # fmt: skip
 
-# Marks of a copy that was prepared for training.
+# A column or file of sentences with one of these in its name holds a person's translation.
+HUMAN = {
+    "human", "truth", "groundtruth", "expected", "golden", "correct", "corrected", "edit", "edited",
+    "postedit", "postedited", "pe", "revised", "final", "translator", "professional",
+}  # fmt: skip
+# Marks of a copy that was prepared for training, and of one that was not.
 PROCESSED = {
-    "tok",
-    "tokenized",
-    "tokenised",
-    "bpe",
-    "spm",
-    "sp",
-    "lc",
-    "lower",
-    "norm",
-    "tc",
-    "true",
-    "clean",
-}
+    "tok", "tokenized", "tokenised", "bpe", "spm", "sp", "lc", "lower", "lowercased", "norm", "normalized",
+    "normalised", "tc", "true", "truecased", "clean", "cleaned",
+}  # fmt: skip
+UNPROCESSED = {"raw", "detok", "orig"}
 # Columns and suffixes that tell about a sentence but are not one.
 METADATA = {
     "id", "ids", "idx", "index", "key", "num", "number", "nr", "line", "row", "unnamed", "url", "date",
@@ -94,6 +92,13 @@ def kind_in(text: str) -> str:
     found = {KINDS.get(word) for word in words(text)}
     order = ("scores", "system", "labels", "reference", "target", "source")
     return next((kind for kind in order if kind in found), "")
+
+
+def is_prose(cells: Iterable[str | None]) -> bool:
+    """Whether these are sentences, which overrules a name that suggests labels or notes."""
+    sample = [cell.strip() for cell in islice(filter(None, cells), 200)]
+    has_words = 2 * sum(cell.count(" ") > 1 for cell in sample) > len(sample) or is_unspaced(sample)
+    return has_words and 2 * len(set(sample)) > len(sample) and sum(map(len, sample)) > 10 * len(sample)
 
 
 def is_common_word(text: str) -> bool:

@@ -7,7 +7,7 @@ from tmcore.corpus.checks.aligned import Aligned
 from tmcore.corpus.checks.alignment import slips
 from tmcore.corpus.checks.finding import Example, Finding
 from tmcore.corpus.checks.language import swapped_sides
-from tmcore.corpus.checks.reading import reading_notes
+from tmcore.corpus.checks.reading import joined_test_files, reading_notes
 from tmcore.corpus.model import UNNAMED_LANGUAGES, Corpus, Pairs, Part
 from tmcore.languages import is_unspaced
 
@@ -41,6 +41,7 @@ def _findings(corpus: Corpus) -> Iterator[Finding]:
     if corpus.target_lang in UNNAMED_LANGUAGES and is_unspaced(corpus.test.target):
         message = "The target is written without spaces. Name its language, so that BLEU can split its words."
         yield Finding("unnamed-language", "test", len(corpus.test), message, warning=True)
+    yield from joined_test_files(corpus.test)
     yield from reading_notes(corpus)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tmcore.corpus.checks.aligned import Aligned, spread
+from tmcore.corpus.checks.aligned import Aligned, hashes, spread
 from tmcore.corpus.checks.finding import Finding
 
 _EXTREME_RATIO = 3
@@ -115,6 +115,8 @@ def output_faults(output: Aligned, test: Aligned) -> Iterator[Finding]:
     empty = (output.lengths[1] == 0) & test.filled
     yield from output.report("empty", np.flatnonzero(empty), "outputs are empty.", 0.02)
     is_reference = output.hashes[1] == test.hashes[1]
+    missing = np.isin(output.hashes[1], hashes(["nan", "NaN", "None", "null", "#N/A"])) & ~is_reference
+    yield from output.report("missing", np.flatnonzero(missing), "outputs are only nan, None or null.", 0.02)
     copied = output.filled & (output.hashes[1] == output.hashes[0]) & ~is_reference
     yield from output.report("copied", np.flatnonzero(copied), "outputs are a copy of the source.", 0.05)
     if len(is_reference) >= 20 and is_reference.mean() > 0.95:

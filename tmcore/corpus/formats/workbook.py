@@ -3,14 +3,17 @@
 import datetime
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tmcore.corpus import limits
-from tmcore.corpus.formats.grid import to_sheet
+from tmcore.corpus.formats import suffix_of
+from tmcore.corpus.formats.grid import Row, find_header, to_sheet
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.sources import DataFile, open_zip, reading
+
+Place = tuple[int, int]  # row and column
 
 
 def _check_extent(name: str, content: bytes) -> None:
@@ -39,6 +42,16 @@ def _shown(value: object) -> str:
     return str(value)
 
 
+def _fill_merged(rows: list[Row], ranges: Iterable[tuple[Place, Place]], header: int | None) -> None:
+    """Below the header, a cell that is merged down a column holds for each of its rows."""
+    for (top, column), (bottom, _) in ranges:
+        if (header is None or top > header) and top < len(rows) and column < len(rows[top]):
+            for row in range(top + 1, min(bottom + 1, len(rows))):
+                if rows[row][column] or not rows[top][column] or not any(rows[row]):
+                    break
+                rows[row][column] = rows[top][column]
+
+
 def read_workbook(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
     content = file.read()
     sheets = {}
@@ -48,8 +61,9 @@ def read_workbook(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                page = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                page = book.get_sheet_by_name(about.name, load_merged_cells=suffix_of(file.name) != ".ods")
                 values = page.to_python(skip_empty_area=False)
                 rows = [[cell if isinstance(cell, str) else _shown(cell) for cell in row] for row in values]
+                _fill_merged(rows, page.merged_cell_ranges or [], find_header(rows, expected))
                 sheets[about.name] = to_sheet(file.name, rows, range(1, len(rows) + 1), expected)
     return {name: sheet for name, sheet in sheets.items() if sheet.columns}

@@ -82,11 +82,34 @@ def describe(clue: Clue, sheet: Sheet, asked: Collection[str]) -> Table:
             kind, language = _from_header(header, cells, asked)
             if not kind and not language and len(sheet.columns) > 2 and _is_numeric(cells):
                 kind = "metadata"
+            if kind == "labels" and words.is_prose(cells):
+                kind = ""
         columns.append(replace(clue, column=header, kind=kind, language=language, name=header))
     table = Table(clue, sheet, columns)
     if not sheet.declared:
+        if not clue.is_attached:
+            _find_reference(table, asked)
         _read_together(table, asked)
     return table
+
+
+def _find_reference(table: Table, asked: Collection[str]) -> None:
+    """Where no header says `reference` or `target`, one such as `Post-edited` outranks a draft."""
+    sides = [column for column in table.columns if column.kind in ("target", "reference")]
+    if any(words.kind_in(column.column) for column in sides):
+        for column in sides:  # beside a named target, a mere `translation` is a system's
+            column.kind = column.kind if words.kind_in(column.column) else ""
+        return
+    for column in table.columns:
+        language = language_in(column.column, asked)
+        named = set(words.words(column.column)) - words.TEXT_WORDS - set(words.words(language))
+        named = {word for word in named if not word.isdigit()} - {"post", "ground", "output", "target"}
+        is_human = named <= words.HUMAN or (named <= {"label", "labels"} and not sides)
+        if named and is_human and words.is_prose(table.sheet.columns[column.column]):
+            column.kind = "reference"
+            column.language = (
+                language if is_asked(language, asked) or words.is_known_language(language) else ""
+            )
 
 
 def _read_together(table: Table, asked: Collection[str]) -> None:
@@ -177,13 +200,16 @@ def split_roles(table: Table, languages: tuple[str, str], choices: Choices) -> l
         column.split = table.clue.split
         if column is source or column is target:
             role = column.role("source" if column is source else "target")
-        elif column.kind in ("metadata", "source") or table.clue.split != "test":
+        elif column.kind == "source" or table.clue.split != "test":
             role = column.unused()
+        elif column.kind == "metadata":
+            could_be_output = words.is_prose(table.sheet.columns[column.column])
+            role = column.unused("its header is that of notes, not of an output" * could_be_output)
         elif column.kind == "labels":
             role = column.role("labels")
         elif column.kind == "reference" or (column.kind == "target" and target.kind != "reference"):
             role = column.role("reference")
-        elif column.language and not column.kind:
+        elif column.language and not column.kind and not words.same_tag(column.language, target.language):
             role = column.unused("in another language")
         elif table.sheet.declared:
             role = column.role("system")
@@ -191,6 +217,18 @@ def split_roles(table: Table, languages: tuple[str, str], choices: Choices) -> l
             role = _beside_the_test_set(table, column, target)
         roles.append((role, column.language))
     return roles
+
+
+def _score_column(table: Table) -> list[Clue]:
+    """The one named for the metric, else as a score, else the only one. With no header, the last."""
+    numeric = [c for c in table.columns if _is_numeric(table.sheet.columns[c.column])]
+    numeric = [c for c in numeric if not set(words.words(c.column)) & {*words.METADATA, "segment"}]
+    metric = set(words.words(table.clue.name.partition("/")[0]))
+    named = [c for c in numeric if not c.column.isdigit()]
+    by_metric = [c for c in named if metric & set(words.words(c.column))]
+    as_scores = [c for c in named if words.kind_in(c.column) == "scores"]
+    chosen = by_metric or as_scores or named or numeric[-1:]
+    return chosen if len(chosen) == 1 else []
 
 
 def attached_roles(table: Table, target_lang: str) -> list[tuple[Role, str]]:
@@ -203,8 +241,7 @@ def attached_roles(table: Table, target_lang: str) -> list[tuple[Role, str]]:
     elif len(columns) == 1:
         chosen = columns
     elif clue.kind == "scores":
-        numeric = [c for c in columns if _is_numeric(table.sheet.columns[c.column])]
-        chosen = [c for c in numeric if not set(words.words(c.column)) & words.METADATA][-1:]
+        chosen = _score_column(table)
     else:
         named = [c for c in table.sides if c.column == "0" or not c.column.isdigit()]  # 0 is pandas's name
         unknown = [c for c in named if not c.kind and not c.language]

@@ -1,5 +1,6 @@
 """Which files take part, and in which split, before languages and columns are looked at."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -10,6 +11,9 @@ from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.plan import ONLY_PAIRS, Role
 from tmcore.corpus.roles.columns import Table
 from tmcore.corpus.roles.names import Clue, clue_from_name, is_data
+
+_RUN_RECORD = re.compile(r"((?<![^\W_])config|(all|train|eval|predict)_results)\.json$")  # Hugging Face's
+_RUN_RECORD_BYTES = 5000
 
 
 def file_clues(inputs: Inputs, asked: Collection[str]) -> tuple[list[Clue], list[Role]]:
@@ -44,19 +48,37 @@ def file_clues(inputs: Inputs, asked: Collection[str]) -> tuple[list[Clue], list
     return stated + [clue for clue in found if clue.file not in reasons], unused
 
 
+def _parts(name: str) -> list[str]:
+    return re.split(r"[./]", name.lower())
+
+
+def _named_split(part: str) -> str:
+    """Of `dev`, but not of `tuned-on-dev`."""
+    return words.split_in(part) if part.isalpha() else ""
+
+
+def _processing(part: str) -> int:
+    """How much this part of a name, such as `bpe32k`, counts against a file that has a plainer copy."""
+    return 2 * (re.sub(r"\d+k?$", "", part) in words.PROCESSED) + (part in words.UNPROCESSED)
+
+
 def _set_aside(inputs: Inputs, clues: list[Clue], stated_splits: set[str]) -> Iterator[tuple[str, str]]:
     def purpose(clue: Clue) -> str:
         return clue.kind if clue.kind in ("system", "labels") else clue.split
 
     def plain_key(clue: Clue) -> tuple[str, ...]:
-        return (
-            clue.split,
-            clue.language,
-            *(part for part in clue.key.split(".") if part not in words.PROCESSED),
-        )
+        return clue.split, clue.language, *(part for part in _parts(clue.key) if not _processing(part))
 
     def marks(clue: Clue) -> int:
-        return sum(part in words.PROCESSED for part in clue.key.split("."))
+        return sum(map(_processing, _parts(clue.key)))
+
+    def without_split(clue: Clue) -> tuple[str, ...]:
+        return tuple(part for part in _parts(clue.file) if not _named_split(part))
+
+    def split_of_output(clue: Clue) -> str:
+        return next(filter(None, map(_named_split, _parts(clue.file))), "") if clue.kind == "system" else ""
+
+    for_test = {without_split(clue) for clue in clues if split_of_output(clue) == "test"}
 
     nearest: dict[str, int] = {}
     plainest: dict[tuple[str, ...], int] = {}
@@ -70,6 +92,10 @@ def _set_aside(inputs: Inputs, clues: list[Clue], stated_splits: set[str]) -> It
             yield clue.file, "study.toml does not name it"
         elif purpose(clue) in stated_splits and clue.kind != "scores":
             yield clue.file, f"other files were named as {clue.split}"
+        elif split_of_output(clue) in ("train", "dev") and without_split(clue) in for_test:
+            yield clue.file, f"it belongs to the {split_of_output(clue)} set, and only the test set is scored"
+        elif _RUN_RECORD.search(clue.file) and inputs.files[clue.file].size < _RUN_RECORD_BYTES:
+            yield clue.file, "a training run's settings or figures"
         elif purpose(clue) and not clue.loose and clue.depth > nearest[purpose(clue)] and not clue.certain:
             yield clue.file, "in a subfolder"
         elif clue.kind == "system" and clue.certain and not clue.loose and nearest["system"] < clue.depth:

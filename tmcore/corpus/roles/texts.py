@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tmcore.corpus import vocabulary as words
+from tmcore.corpus.formats.sheet import Cells
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import UNNAMED_LANGUAGES
 from tmcore.corpus.plan import Role
@@ -12,6 +14,8 @@ from tmcore.corpus.roles.names import NO_ROLE, Clue, is_asked
 from tmcore.errors import InputError
 
 _NUMBERED_REFERENCE = re.compile(r"ref(erence)?\W?\d", re.IGNORECASE)
+_FURTHER = {"second", "third", "extra", "other", "further", "additional", "alt", "alternative"}
+_REFERENCE_OR_OUTPUT = "it could be a reference or an output. Put it under references/ or systems/"
 _NEAR = 0.1  # a file this close to the test set's length is an output, even one with lines missing
 
 
@@ -44,14 +48,40 @@ def _unpaired(clue: Clue, missing: str) -> Role:
     return clue.unused(f"{clue.file} has no {side} file to go with it.", "error")
 
 
+def _take_reference(source: Clue, targets: list[Clue]) -> Clue:
+    """For a test source whose name pairs with no target's. A wrong guess would score against an output."""
+    likely = [
+        clue
+        for clue in targets
+        if clue.certain or clue.kind or _numbered(clue) or words.HUMAN & set(words.words(clue.key))
+    ]
+    if not likely and len(targets) > 1:
+        raise InputError(
+            f"Which is the reference for {source.file}: {' or '.join(clue.file for clue in targets[:8])}? "
+            "Put `ref` in its name, or give the source and the reference with --test."
+        )
+    return targets.pop(targets.index(likely[0]) if likely else 0)
+
+
+def _numbered(clue: Clue) -> bool:
+    return bool(re.search(r"\D\.\d$", clue.file))
+
+
+def _is_plainly_a_reference(clue: Clue, test: list[Clue]) -> bool:
+    """Not `nllb-gold.de`, nor `test.de.1` beside `test.de`. An output taken for one inflates scores."""
+    if clue.certain or not clue.kind:
+        return clue.certain or any(map(_numbered, test))
+    before = takewhile(lambda word: words.KINDS.get(word) != "reference", words.words(clue.file))
+    known = {word for each in test for word in words.words(each.file)} | words.HUMAN | _FURTHER
+    return all(word in known or word.isdigit() or words.is_common_word(word) for word in before)
+
+
 def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) -> Iterator[tuple[Role, str]]:
     sources, targets = _sides(clues, languages)
     for clue in clues:
         if clue not in sources + targets:
-            yield (
-                (clue.unused("in another language") if clue.language else clue.unused(NO_ROLE, "warning")),
-                "",
-            )
+            is_foreign = words.is_code(clue.language) or words.is_known_language(clue.language)
+            yield clue.unused("in another language") if is_foreign else clue.unused(NO_ROLE, "warning"), ""
     is_test = clues[0].split == "test"
     if not clues[0].certain:
         sources.sort(key=lambda clue: clue.file)
@@ -65,18 +95,25 @@ def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) 
     partners = []
     for source in sources:
         same = [] if source.certain else [at for at, target in enumerate(targets) if target.key == source.key]
+        if source.kind:  # test.src goes with test.ref, and test.de beside them is an output
+            same.sort(key=lambda at: not targets[at].kind)
         partners.append(targets.pop(same[0]) if same else None)
-    for source, partner in zip(sources, partners, strict=True):
-        partner = partner or (targets.pop(0) if targets else None)
-        if partner:
+    for at, source in enumerate(sources):
+        if not partners[at] and targets:
+            partners[at] = _take_reference(source, targets) if is_test else targets.pop(0)
+        if partner := partners[at]:
             yield source.role("source"), ""
             yield partner.role("target"), ""
         else:
             yield _unpaired(source, languages[1]), ""
     for clue in targets:
-        numbered = re.search(r"\D\.\d$", clue.file)
-        if is_test and (sources or in_table) and (clue.kind == "reference" or clue.certain or numbered):
-            yield clue.role("reference"), ""
+        if (
+            is_test
+            and (sources or in_table)
+            and (clue.kind == "reference" or clue.certain or _numbered(clue))
+        ):
+            is_plain = _is_plainly_a_reference(clue, sources + list(filter(None, partners)))
+            yield clue.role("reference") if is_plain else clue.unused(_REFERENCE_OR_OUTPUT, "warning"), ""
         elif (sources or in_table or not is_test) and (is_test or not _starts_with_split(clue)):
             yield clue.role("system"), ""
         else:
@@ -86,6 +123,14 @@ def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) 
 def _starts_with_split(clue: Clue) -> bool:
     """`dev.2.de` is half of a part, but `tuned-on-dev.de` is an output."""
     return clue.certain or any(words.split_in(words.tokens(part + " x")[0]) for part in clue.file.split("/"))
+
+
+def _lines(inputs: Inputs, clue: Clue) -> Cells:
+    """None of a file that cannot be read, which matters only once it has a role."""
+    try:
+        return inputs.sheet(clue.role("")).columns[clue.column]
+    except InputError:
+        return []
 
 
 def _has_length_of_test(inputs: Inputs, clue: Clue, roles: list[Role]) -> bool:
@@ -116,6 +161,8 @@ def text_roles(
         as_suffix = f".{clue.language}." in f"{clue.file}." or is_asked(clue.language, [*offered, *languages])
         language = clue.language if is_language and as_suffix and clue.kind != "scores" else ""
         in_target = is_asked(language, languages[1:])
+        if clue.kind == "labels" and not clue.certain and words.is_prose(_lines(inputs, clue)):
+            clue.kind = ""  # nllb-in-domain.de
         if clue.kind == "scores" and "/" not in clue.name:
             roles.append(
                 (clue.unused("scores need a metric and a system: scores/METRIC/SYSTEM.txt", "warning"), "")
@@ -129,5 +176,6 @@ def text_roles(
         elif (clue.kind or clue.loose or in_target) and _has_length_of_test(inputs, clue, placed):
             roles.append((clue.role(clue.kind or "system"), language))
         else:
-            roles.append((clue.unused(NO_ROLE, "warning"), ""))
+            reason = "it would be an output, but is not as long as the test set" if in_target else NO_ROLE
+            roles.append((clue.unused(reason, "warning"), ""))
     return roles

@@ -1,0 +1,146 @@
+"""Names under which an output could pass for a reference, a label or a further part of the test set."""
+
+import csv
+import io
+
+import openpyxl
+import pytest
+
+from tests.corpus.test_roles import BASIC, BASIC_OUTLINE, named, outline, unused
+from tmcore.corpus import load_corpus
+from tmcore.corpus.checks import run_checks
+from tmcore.errors import InputError
+from tmcore.study import Study
+
+SOURCE, OUTPUT, HUMAN = (
+    [f"{kind} of sentence number {n}" for n in range(4)] for kind in ("one", "mt", "ours")
+)
+TEST = {"test.en": "\n".join(SOURCE), "test.de": "\n".join(HUMAN)}
+
+
+def table(header, *columns):
+    file = io.StringIO()
+    csv.writer(file).writerows([header.split(","), *zip(*columns, strict=True)])
+    return file.getvalue()
+
+
+def warnings(corpus):
+    return [finding.kind for finding in run_checks(corpus) if finding.warning]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "nllb-gold.de nllb_with_ref.de test.de.1",
+        "test.bpe32k.de test.bpe32k.en test.detok.de test.detok.en",
+        "systems/run/config.json",
+    ],
+)
+def test_doubtful_files_are_listed_and_not_used(write, names):
+    corpus = load_corpus(write(named(f"{BASIC} {names}")), "en", "de")
+    assert (outline(corpus), unused(corpus)) == (BASIC_OUTLINE, names.split())
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("test.en test.google.de test.human.de", "test.en+test.human.de | test.google=test.google.de"),
+        ("test.src test.de test.ref", "test.src+test.ref | test=test.de"),
+        ("test.en test.de.0 test.de.1 hyp.de", "test.en+test.de.0 | ref=test.de.1 | hyp=hyp.de"),
+        ("test.en test.de second_ref.de hyp.de", "test.en+test.de | ref=second_ref.de | hyp=hyp.de"),
+        ("raw/test.en raw/test.de tok/test.en tok/test.de hyp.de", "raw/test.en+raw/test.de | hyp=hyp.de"),
+        ("test.en test.de systems/a.dev.de systems/a.test.de", "test.en+test.de | a.test=systems/a.test.de"),
+    ],
+)
+def test_the_reference_is_the_humans(write, names, expected):
+    assert outline(load_corpus(write(named(names)), "en", "de")) == f"en>de | {expected}"
+
+
+def test_one_output_is_never_scored_against_another(write):
+    with pytest.raises(InputError, match=r"Which is the reference for test\.en: test\.a\.de or test\.b\.de"):
+        load_corpus(write(named("test.en test.a.de test.b.de")), "en", "de")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "input,output,ground_truth",
+        "input,output,label",
+        "English,NLLB,Translator",
+        "English,German,German (revised)",
+        "source,translation,target",
+        "Source,Translation,Post-edited",
+        "source,nllb_in_domain,reference",
+        "source,corrected,target",
+    ],
+)
+def test_a_draft_column_is_a_system(write, header):
+    corpus = load_corpus(write({"test.csv": table(header, SOURCE, OUTPUT, HUMAN)}), "en", "de")
+    assert (corpus.test.target, corpus.extra_references) == (HUMAN, [])
+    assert corpus.systems == {header.split(",")[1]: OUTPUT}
+
+
+def test_sentences_are_not_labels(write):
+    files = TEST | {"nllb-in-domain.de": "\n".join(OUTPUT), "domain.txt": "a\na\nb\nb"}
+    corpus = load_corpus(write(files), "en", "de")
+    assert (list(corpus.systems), list(corpus.labels)) == (["nllb-in-domain"], ["domain"])
+
+
+def test_test_files_of_one_length_may_be_copies(write):
+    files = TEST | {"train.en": "a", "train.de": "b", "test.x.en": "c", "test.x.de": "d"}
+    assert "joined" not in warnings(load_corpus(write(files), "en", "de"))
+    files |= {"test.x.en": TEST["test.en"].upper(), "test.x.de": TEST["test.de"].upper()}
+    assert "joined" in warnings(load_corpus(write(files), "en", "de"))
+
+
+def test_outputs_that_pandas_lost_are_counted(write):
+    assert "missing" in warnings(load_corpus(write(TEST | {"systems/a.de": "nan\nb\nc\nd"}), "en", "de"))
+
+
+def test_skipping_most_of_a_file_is_a_warning(write):
+    records = '{"en": "a", "de": "b"}\n' + '{"en": "c", "fr": "d"}\n' * 2
+    assert "skipped" in warnings(load_corpus(write(TEST | {"train.jsonl": records}), "en", "de"))
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ("split", "English", "German"), *zip(("train", "", "", "test"), SOURCE, HUMAN, strict=True):
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.save(tmp_path / "data.xlsx")
+    corpus = load_corpus(tmp_path / "data.xlsx")
+    assert (corpus.train.source, corpus.test.source) == (SOURCE[:3], SOURCE[3:])
+
+
+def own_scores(write, header, *columns):
+    files = TEST | {"systems/a.de": "\n".join(OUTPUT), "scores/comet/a.csv": table(header, *columns)}
+    return load_corpus(write(files), "en", "de").own_scores["comet"]["a"]
+
+
+def test_scores_come_from_the_column_that_is_named_for_them(write):
+    for header in "segment,score,annotator", "id,COMET,length":
+        assert own_scores(write, header, range(4), [77] * 4, [1, 2, 3, 1]) == [77] * 4
+    with pytest.raises(InputError, match="which column"):
+        own_scores(write, "fluency,adequacy", [77] * 4, [1, 2, 3, 1])
+    with pytest.raises(InputError, match="column line is not in order"):
+        own_scores(write, "line,score", [4, 3, 2, 1], [1, 2, 3, 4])
+
+
+@pytest.mark.parametrize(
+    ("metric", "good", "bad"),
+    [("MetricX-24", 1, 12), ("metricx", -1, -12), ("mqm-errors", 0, 5), ("da", 80, 5)],
+)
+def test_error_measures_are_better_when_lower(write, metric, good, bad):
+    files = TEST | {f"systems/{name}.de": "\n".join(OUTPUT) for name in ("good", "bad")}
+    files |= {f"scores/{metric}/good.txt": f"{good}\n" * 4, f"scores/{metric}/bad.txt": f"{bad}\n" * 4}
+    assert Study.load(write(files), "en", "de").ranked(["bad", "good"], metric) == ["good", "bad"]
+
+
+def test_results_spare_the_users_files_and_hide_none(write, tmlens):
+    folder = write(TEST | {"train.en": "a", "train.de": "b", ".mine/scores.csv": "mine"}, "en-de")
+    assert "was not written by TM Lens" in tmlens("run", folder, "--out", folder / ".mine", fails=True).stderr
+    assert (folder / ".mine" / "scores.csv").read_text() == "mine"
+    for _ in range(2):
+        tmlens("run", folder, "--out", folder / "systems")
+    write({"systems/later.de": "\n".join(OUTPUT)}, "en-de")
+    assert list(load_corpus(folder).systems) == ["later"]
