@@ -54,16 +54,17 @@ def _fill_merged(rows: list[Row], ranges: Iterable[tuple[Place, Place]], header:
 
 def read_workbook(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
     content = file.read()
-    sheets = {}
+    sheets, tells_merges = {}, suffix_of(file.name) != ".ods"
     with reading(file.name):
         if content.startswith(b"PK"):
             _check_extent(file.name, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                page = book.get_sheet_by_name(about.name, load_merged_cells=suffix_of(file.name) != ".ods")
+                page = book.get_sheet_by_name(about.name, load_merged_cells=tells_merges)
                 values = page.to_python(skip_empty_area=False)
                 rows = [[cell if isinstance(cell, str) else _shown(cell) for cell in row] for row in values]
-                _fill_merged(rows, page.merged_cell_ranges or [], find_header(rows, expected))
+                if tells_merges:
+                    _fill_merged(rows, page.merged_cell_ranges, find_header(rows, expected))
                 sheets[about.name] = to_sheet(file.name, rows, range(1, len(rows) + 1), expected)
     return {name: sheet for name, sheet in sheets.items() if sheet.columns}
