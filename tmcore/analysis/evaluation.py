@@ -74,6 +74,7 @@ class Evaluation:
     def __init__(
         self, corpus: Corpus, settings: Settings | None = None, results: Results | None = None
     ) -> None:
+        corpus.check_shape()
         self.corpus, self.settings, self.results = corpus, settings or Settings(), results or Results()
         self.memories = Memories(corpus, self.settings, self.results)
         self.tms = {f"TM ({memory})": memory for memory in self.memories.names}

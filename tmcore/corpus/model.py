@@ -1,8 +1,10 @@
 """Parallel text in memory, whatever files it came from."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from tmcore.errors import InputError
 
 EXAMPLES = 5  # lines kept to illustrate a note or a finding
 UNNAMED_LANGUAGES = ("src", "tgt")  # stand-ins, where the files tell the sides but not the languages
@@ -77,6 +79,27 @@ class Corpus:
         """Those of train, dev and test that are present."""
         named = {"train": self.train, "dev": self.dev, "test": self.test}
         return {name: pairs for name, pairs in named.items() if pairs is not None}
+
+    def check_shape(self) -> None:
+        """For a corpus that was built in Python. The kernels trust these lengths."""
+        texts = {f"The output {name}": (lines, self.test) for name, lines in self.systems.items()}
+        for name, pairs in self.splits.items():
+            texts |= {
+                f"The {name} source": (pairs.source, pairs),
+                f"The {name} target": (pairs.target, pairs),
+            }
+        sizes = {what: (len(lines), len(pairs)) for what, (lines, pairs) in texts.items()}
+        beside: dict[str, Sized] = {f"The labels {name}": values for name, values in self.labels.items()}
+        beside |= {f"Reference {n}": lines for n, lines in enumerate(self.extra_references, 2)}
+        for metric, by_system in self.own_scores.items():
+            beside |= {f"The {metric} scores of {name}": scores for name, scores in by_system.items()}
+        sizes |= {what: (len(values), len(self.test)) for what, values in beside.items()}
+        for what, (size, wanted) in sizes.items():
+            if size != wanted:
+                raise InputError(f"{what}: {counted(size, 'item')} for {counted(wanted, 'source sentence')}.")
+        for what, (lines, _) in texts.items():
+            if not all(issubclass(kind, str) for kind in set(map(type, lines))):
+                raise InputError(f'{what} must hold only strings. Write a missing sentence as "".')
 
     def swapped(self) -> "Corpus":
         """The other direction, without the outputs, references and scores that belong to this one."""
