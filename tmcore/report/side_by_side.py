@@ -40,7 +40,7 @@ def _verdicts(found: Summary, metric: str) -> dict[str, object]:
     if "best_tm" not in found or not tests:
         return {}
     verdicts, scores = Counter(row["verdict"] for row in tests), _scores(found, metric)
-    best = (min if metric == "ter" else max)(tests, key=lambda row: row["delta"])
+    best = (min if metric in found["lower_is_better"] else max)(tests, key=lambda row: row["delta"])
     return {
         "Best system": scores[best["system"]],
         "Best system minus best TM": best["delta"],

@@ -34,6 +34,7 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
         "signature": study.signature(metrics),
         "scores": records(study.scores(metrics)),
         "comparisons": [row for metric in metrics for row in records(study.comparisons(metric, test=test))],
+        "lower_is_better": [metric for metric in metrics if study.direction(metric) < 0],
         "withheld": study.withheld,
         "checks": list(map(asdict, study.checks())),
     }
