@@ -180,3 +180,11 @@ def test_real_csv_equals_the_raw_file(real_data):
         rows = list(csv.DictReader(file))
     pairs = read_pairs(path, source_lang="en", target_lang="toba_batak", nfc=False)
     assert (pairs.source, pairs.target) == ([r["english"] for r in rows], [r["toba_batak"] for r in rows])
+
+
+@pytest.mark.parametrize(
+    "code", ['<ph type="tab"/>', "<ph>&amp;nbsp;</ph>", '<ph>&lt;mq:ch val="&#10;" /></ph>']
+)
+def test_a_code_for_white_space_keeps_words_apart(one, code):
+    path = one("a.tmx", tmx_of(tu(("en", f"one{code}two"), ("fr", "un deux"))))
+    assert read_pairs(path, source_lang="en", target_lang="fr").source == ["one two"]

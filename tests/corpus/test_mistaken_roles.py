@@ -7,9 +7,10 @@ import openpyxl
 import pytest
 
 from tests.corpus.test_roles import BASIC, BASIC_OUTLINE, named, outline, unused
-from tmcore.corpus import load_corpus
+from tmcore.corpus import Corpus, Pairs, load_corpus
 from tmcore.corpus.checks import run_checks
 from tmcore.errors import InputError
+from tmcore.report.side_by_side import side_by_side
 from tmcore.study import Study
 
 SOURCE, OUTPUT, HUMAN = (
@@ -118,7 +119,7 @@ def own_scores(write, header, *columns):
 
 
 def test_scores_come_from_the_column_that_is_named_for_them(write):
-    for header in "segment,score,annotator", "id,COMET,length":
+    for header in "segment,score,annotator", "id,COMET,length", "system_score,segment_score,length":
         assert own_scores(write, header, range(4), [77] * 4, [1, 2, 3, 1]) == [77] * 4
     with pytest.raises(InputError, match="which column"):
         own_scores(write, "fluency,adequacy", [77] * 4, [1, 2, 3, 1])
@@ -133,7 +134,10 @@ def test_scores_come_from_the_column_that_is_named_for_them(write):
 def test_error_measures_are_better_when_lower(write, metric, good, bad):
     files = TEST | {f"systems/{name}.de": "\n".join(OUTPUT) for name in ("good", "bad")}
     files |= {f"scores/{metric}/good.txt": f"{good}\n" * 4, f"scores/{metric}/bad.txt": f"{bad}\n" * 4}
-    assert Study.load(write(files), "en", "de").ranked(["bad", "good"], metric) == ["good", "bad"]
+    files |= {"train.en": "a", "train.de": "b", f"scores/{metric}/TM (train).txt": f"{bad}\n" * 4}
+    study = Study.load(write(files), "en", "de")
+    assert study.ranked(["bad", "good"], metric) == ["good", "bad"]
+    assert side_by_side([study], [metric]).set_index("name").loc["Best system", "en-de"] == good
 
 
 def test_results_spare_the_users_files_and_hide_none(write, tmlens):
@@ -144,3 +148,66 @@ def test_results_spare_the_users_files_and_hide_none(write, tmlens):
         tmlens("run", folder, "--out", folder / "systems")
     write({"systems/later.de": "\n".join(OUTPUT)}, "en-de")
     assert list(load_corpus(folder).systems) == ["later"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["source,translation,nllb,final", "en,de,nllb,corrected", "source,translation,nllb,final_output"],
+)
+def test_one_output_among_several_is_no_revision(write, header):
+    corpus = load_corpus(write({"test.csv": table(header, SOURCE, HUMAN, OUTPUT, OUTPUT)}), "en", "de")
+    assert (corpus.test.target, list(corpus.systems)) == (HUMAN, header.split(",")[2:])
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("reference", [f"GEN 1:{n}" for n in range(4)]),
+        ("target_length", [5, 6, 7, 8]),
+        ("Corrected", ["a better way to say it", "", "", ""]),
+    ],
+)
+def test_remarks_and_codes_are_not_the_target(write, header, cells):
+    files = TEST | {"train.csv": table(f"{header},source,translation", cells, SOURCE, HUMAN)}
+    assert load_corpus(write(files), "en", "de").train.target == HUMAN
+
+
+def test_a_second_reference_stays_second(write):
+    texts = {"source": SOURCE, "target": HUMAN, "ref2": OUTPUT}
+    for number, files in enumerate(
+        [
+            {f"test.{name}": "\n".join(lines) for name, lines in texts.items()},
+            {"test.src.en": TEST["test.en"], "test.de": TEST["test.de"], "test.ref2.de": "\n".join(OUTPUT)},
+            {"test.csv": table("source,translation,ref2", *texts.values())},
+            {"test.csv": table("source,human,ref2", *texts.values())},
+        ]
+    ):
+        corpus = load_corpus(write(files | {"train.en": "a", "train.de": "b"}, str(number)), "en", "de")
+        assert (corpus.test.target, corpus.extra_references, corpus.systems) == (HUMAN, [OUTPUT], {})
+
+
+def test_shuffled_outputs_are_matched_or_refused(write):
+    ids = [2, 0, 3, 1]
+    files = {"test.csv": table("id,en,de", ids, SOURCE, HUMAN), "systems/a.csv": table("id,mt", ids, OUTPUT)}
+    assert load_corpus(write(files), "en", "de").systems == {"a": OUTPUT}
+    files["systems/a.csv"] = table("source,mt", ["changed", *SOURCE[1:]], OUTPUT)
+    assert load_corpus(write(files), "en", "de").systems == {"a": OUTPUT}
+    files["systems/a.csv"] = table("source,mt", [*SOURCE[1:], "changed"], OUTPUT)
+    with pytest.raises(InputError, match="another order, and 1 of them differ"):
+        load_corpus(write(files), "en", "de")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"systems": {"a": OUTPUT[1:]}},
+        {"systems": {"a": [*OUTPUT[1:], float("nan")]}},
+        {"train": Pairs(SOURCE, HUMAN[1:])},
+        {"extra_references": [OUTPUT * 2]},
+        {"labels": {"topic": ["x"]}},
+        {"own_scores": {"comet": {"a": [0.5]}}},
+    ],
+)
+def test_a_corpus_built_in_python_must_line_up(fault):
+    with pytest.raises(InputError, match=r"for 4 source sentences|only strings"):
+        Study(Corpus("c", "en", "de", Pairs(SOURCE, HUMAN), **fault))

@@ -6,13 +6,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import PurePosixPath
 
+from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import Corpus, Note, counted
 from tmcore.corpus.pairing import Piece
 from tmcore.corpus.plan import Role
+from tmcore.corpus.row_order import RowOrder
 from tmcore.corpus.segments import clean, filled_length
 from tmcore.corpus.sources import as_text
 from tmcore.errors import InputError
@@ -20,9 +21,6 @@ from tmcore.errors import InputError
 Scores = dict[str, dict[str, list[float]]]
 
 _BASELINE_NAME = re.compile(r"(TM|Oracle) \((train|dev|all)\)", re.IGNORECASE)
-_ROW_NUMBERS = re.compile(
-    r"((seg|segment|sent|sentence)[ _]?)?(id|idx|index|line|row)|segment", re.IGNORECASE
-)
 
 
 class _Attacher:
@@ -31,6 +29,7 @@ class _Attacher:
     def __init__(self, inputs: Inputs, test: list[Piece], nfc: bool) -> None:
         self.inputs, self.test, self.nfc = inputs, test, nfc
         self.size = sum(len(piece.kept) for piece in test)
+        self.order = RowOrder([text for piece in test for text in piece.pairs.source])
         self.notes: list[Note] = []
 
     def groups(self, roles: list[Role]) -> list[list[Role]]:
@@ -63,30 +62,12 @@ class _Attacher:
         self.notes += notes
         return texts
 
-    @cached_property
-    def _sources(self) -> list[str]:
-        return [_comparable(text) for piece in self.test for text in piece.pairs.source]
-
     def _in_test_order(self, role: Role, rows: Sequence[int]) -> Sequence[int]:
-        """A table that repeats the test sources may be in another order, such as a decoder's batches."""
-        sheet = self.inputs.sheet(role)
-        for name, cells in sheet.columns.items():
-            if name == role.column or _comparable(cells[rows[0]]) not in self._sources:
-                continue
-            sources = [_comparable(cells[row]) for row in rows]
-            if sources == self._sources:
-                return rows
-            if Counter(sources) == Counter(self._sources):
-                self.notes.append(Note("reordered", role.place, len(rows)))
-                theirs, ours = (sorted(range(self.size), key=s.__getitem__) for s in (sources, self._sources))
-                return [rows[at] for _, at in sorted(zip(ours, theirs, strict=True))]
-        for name in filter(_ROW_NUMBERS.fullmatch, sheet.columns):
-            if _are_shuffled_row_numbers([sheet.columns[name][row] or "" for row in rows]):
-                raise InputError(
-                    f"{role.place}: column {name} is not in order. Sort the rows by it if it numbers the "
-                    "test sentences, or else remove it."
-                )
-        return rows
+        test_sheet = self.inputs.sheet(self.test[0].role) if self.test[0].role.column else Sheet()
+        ordered = self.order.of(role, self.inputs.sheet(role), rows, test_sheet)
+        if ordered is not rows:
+            self.notes.append(Note("reordered", role.place, len(rows)))
+        return ordered
 
     def _whole(self, role: Role) -> list[str]:
         sheet = self.inputs.sheet(role)
@@ -145,17 +126,6 @@ class _Attacher:
                 raise InputError(f"{role.shown}: there are already {metric} scores for {system}.")
             scores[metric][system] = [_number(role, n, text) for n, text in enumerate(self.read(group), 1)]
         return scores
-
-
-def _are_shuffled_row_numbers(cells: list[str]) -> bool:
-    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-    return numbers != sorted(numbers) and any(
-        sorted(numbers) == list(range(first, first + len(cells))) for first in (0, 1)
-    )
-
-
-def _comparable(text: str | None) -> str:
-    return unicodedata.normalize("NFC", text or "").strip()
 
 
 def _number(role: Role, position: int, text: str) -> float:

@@ -30,10 +30,9 @@ KINDS = _index({
 })  # fmt: skip
 
 # A column or file of sentences with one of these in its name holds a person's translation.
-HUMAN = {
-    "human", "truth", "groundtruth", "expected", "golden", "correct", "corrected", "edit", "edited",
-    "postedit", "postedited", "pe", "revised", "final", "translator", "professional",
-}  # fmt: skip
+HUMAN = {"human", "truth", "groundtruth", "expected", "golden", "translator", "professional"}
+# So does one of these beside a single draft. Among several outputs it may be just another.
+REVISED = {"correct", "corrected", "edit", "edited", "postedit", "postedited", "pe", "revised", "final"}
 # Marks of a copy that was prepared for training, and of one that was not.
 PROCESSED = {
     "tok", "tokenized", "tokenised", "bpe", "spm", "sp", "lc", "lower", "lowercased", "norm", "normalized",
@@ -99,6 +98,11 @@ def is_prose(cells: Iterable[str | None]) -> bool:
     sample = [cell.strip() for cell in islice(filter(None, cells), 200)]
     has_words = 2 * sum(cell.count(" ") > 1 for cell in sample) > len(sample) or is_unspaced(sample)
     return has_words and 2 * len(set(sample)) > len(sample) and sum(map(len, sample)) > 10 * len(sample)
+
+
+def is_later_reference(name: str) -> bool:
+    """`ref2` never displaces the target beside it."""
+    return bool(re.search(r"ref(erence)?[\W_]?[2-9](?!\d)", name, re.IGNORECASE))
 
 
 def is_common_word(text: str) -> bool:

@@ -13,6 +13,7 @@ Row = list[str]
 
 _TITLE_ROWS = 30  # the header is looked for this far down
 _NAME = re.compile(r"[^!?\n]{0,59}[^!?.,\n]")
+_NUMBER = re.compile(r"-?\d[\d.,]*(e-?\d+)?")
 _IDENTIFIER = re.compile(r"[A-Za-z]+(_\w+|\d)")
 
 
@@ -64,9 +65,17 @@ def _is_pandas_header(rows: Sequence[Row]) -> bool:
     return bool(names) and all(names) and (is_indexed or is_numbered)
 
 
+def _names_numbers(rows: Sequence[Row]) -> bool:
+    """Whatever stands above rows of nothing but numbers is a header."""
+    first, *rest = [[bool(_NUMBER.fullmatch(cell)) for cell in filled(row)] for row in rows[:10]] or [[]]
+    return (
+        bool(first and rest) and not any(first) and all(len(row) == len(first) and all(row) for row in rest)
+    )
+
+
 def find_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
     """The header is the first full row or close to it: narrower rows, and a few others, are titles."""
-    if _is_pandas_header(rows):
+    if _is_pandas_header(rows) or _names_numbers(rows):
         return 0
     width = max((len(filled(row)) for row in rows[: 2 * _TITLE_ROWS]), default=0)
     tried = 0

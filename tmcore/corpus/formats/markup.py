@@ -14,7 +14,9 @@ from tmcore.errors import InputError
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # What these hold is formatting code of the original document, not text.
 _NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec", "sm", "em"}
-_BREAK = re.compile(r"lb|x-br|x-tab|xlf:lb|<br\b.*|\\(line|par|tab)\s*", re.IGNORECASE)
+_BREAK = re.compile(
+    r'lb|tab|x-br|x-tab|xlf:lb|<br\b.*|\\(line|par|tab)\s*|&nbsp;|<mq:ch val="\s"\s*/>', re.IGNORECASE
+)
 _UNTRANSLATED_STATES = {"new", "needs-translation", "initial"}
 
 

@@ -10,12 +10,14 @@ from tmcore.corpus.formats.sheet import Cells, NoPairsError, Sheet
 from tmcore.corpus.plan import Choices, Role
 from tmcore.corpus.roles.direction import in_language
 from tmcore.corpus.roles.names import Clue, is_asked, language_in
+from tmcore.corpus.roles.reference import mark_reference
 from tmcore.errors import InputError
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _LIKE_A_LANGUAGE = re.compile(r"[a-z]+(ese|ish|ian)", re.IGNORECASE)
 _SIDE_LANGUAGE = re.compile(r"(source|src|target|tgt|trg)[ _]?lang(uage)?", re.IGNORECASE)
 _COLUMN_ADVICE = "Choose with --source-column and --target-column."
+_NOT_SENTENCE_SCORES = {"seg", "segment", "sentence", "no", "no.", "#", "system_score"}
 _SIDES = ("", "source", "target", "reference")
 
 
@@ -82,34 +84,16 @@ def describe(clue: Clue, sheet: Sheet, asked: Collection[str]) -> Table:
             kind, language = _from_header(header, cells, asked)
             if not kind and not language and len(sheet.columns) > 2 and _is_numeric(cells):
                 kind = "metadata"
-            if kind == "labels" and words.is_prose(cells):
+            is_plain = all(words.is_common_word(word) or word == "title" for word in words.words(header))
+            if kind == "labels" and not is_plain and words.is_prose(cells):  # nllb_in_domain
                 kind = ""
         columns.append(replace(clue, column=header, kind=kind, language=language, name=header))
     table = Table(clue, sheet, columns)
     if not sheet.declared:
         if not clue.is_attached:
-            _find_reference(table, asked)
+            mark_reference(columns, sheet, asked)
         _read_together(table, asked)
     return table
-
-
-def _find_reference(table: Table, asked: Collection[str]) -> None:
-    """Where no header says `reference` or `target`, one such as `Post-edited` outranks a draft."""
-    sides = [column for column in table.columns if column.kind in ("target", "reference")]
-    if any(words.kind_in(column.column) for column in sides):
-        for column in sides:  # beside a named target, a mere `translation` is a system's
-            column.kind = column.kind if words.kind_in(column.column) else ""
-        return
-    for column in table.columns:
-        language = language_in(column.column, asked)
-        named = set(words.words(column.column)) - words.TEXT_WORDS - set(words.words(language))
-        named = {word for word in named if not word.isdigit()} - {"post", "ground", "output", "target"}
-        is_human = named <= words.HUMAN or (named <= {"label", "labels"} and not sides)
-        if named and is_human and words.is_prose(table.sheet.columns[column.column]):
-            column.kind = "reference"
-            column.language = (
-                language if is_asked(language, asked) or words.is_known_language(language) else ""
-            )
 
 
 def _read_together(table: Table, asked: Collection[str]) -> None:
@@ -147,6 +131,7 @@ def _read_together(table: Table, asked: Collection[str]) -> None:
 def _side(table: Table, language: str, other: str, kinds: tuple[str, ...], taken: Clue | None) -> Clue | None:
     free = [column for column in table.sides if column is not taken]
     ranked = sorted(free, key=lambda c: kinds.index(c.kind) if c.kind in kinds else len(kinds))
+    ranked.sort(key=lambda column: words.is_later_reference(column.column))
     matching = in_language(language, ranked, other) or [
         c for c in ranked if c.kind in kinds and not c.language
     ]
@@ -222,7 +207,8 @@ def split_roles(table: Table, languages: tuple[str, str], choices: Choices) -> l
 def _score_column(table: Table) -> list[Clue]:
     """The one named for the metric, else as a score, else the only one. With no header, the last."""
     numeric = [c for c in table.columns if _is_numeric(table.sheet.columns[c.column])]
-    numeric = [c for c in numeric if not set(words.words(c.column)) & {*words.METADATA, "segment"}]
+    numeric = [c for c in numeric if not set(words.words(c.column)) & words.METADATA]
+    numeric = [c for c in numeric if c.column.lower() not in _NOT_SENTENCE_SCORES]
     metric = set(words.words(table.clue.name.partition("/")[0]))
     named = [c for c in numeric if not c.column.isdigit()]
     by_metric = [c for c in named if metric & set(words.words(c.column))]

@@ -37,9 +37,11 @@ def _sides(clues: list[Clue], languages: tuple[str, str]) -> tuple[list[Clue], l
 
 
 def _rank(target: Clue) -> tuple[int, bool]:
-    """The main reference first: `test.de`, then `ref.txt`, `ref2.txt`, `target.txt`, and any added one."""
+    """The main reference first: `test.de`, then `ref.txt`, `target.txt`, any added one, and `ref2.txt`."""
     if target.certain:
         return 3 * (target.kind == "reference" and target.sided), False
+    if words.is_later_reference(target.file):
+        return 3, True
     return {"": 0, "reference": 1}.get(target.kind, 2), bool(_NUMBERED_REFERENCE.search(target.file))
 
 
@@ -96,7 +98,7 @@ def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) 
     for source in sources:
         same = [] if source.certain else [at for at, target in enumerate(targets) if target.key == source.key]
         if source.kind:  # test.src goes with test.ref, and test.de beside them is an output
-            same.sort(key=lambda at: not targets[at].kind)
+            same.sort(key=lambda at: not targets[at].kind or words.is_later_reference(targets[at].file))
         partners.append(targets.pop(same[0]) if same else None)
     for at, source in enumerate(sources):
         if not partners[at] and targets:
