@@ -113,6 +113,11 @@ def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
     assert (corpus.train.source, corpus.test.source) == (SOURCE[:3], SOURCE[3:])
 
 
+def test_a_stray_table_of_corpus_scores_does_not_stop_a_study(write):
+    files = TEST | {"systems/a.de": "\n".join(OUTPUT), "scores.csv": "system,score\na,31.5\n"}
+    assert unused(load_corpus(write(files), "en", "de")) == ["scores.csv"]
+
+
 def own_scores(write, header, *columns):
     files = TEST | {"systems/a.de": "\n".join(OUTPUT), "scores/comet/a.csv": table(header, *columns)}
     return load_corpus(write(files), "en", "de").own_scores["comet"]["a"]

@@ -21,7 +21,7 @@ def assert_all_drawn(page):
 
 def drag_over_the_right_half(page, figure):
     area = page.locator(f"#{figure} .nsewdrag")
-    area.scroll_into_view_if_needed()
+    area.evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")  # clear of the menu
     box = area.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 3)
     page.mouse.down()

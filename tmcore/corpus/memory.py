@@ -1,7 +1,6 @@
 """A memory to look sentences up in, which needs no test set."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from tmcore.corpus.archive import find_saved, read_corpus
@@ -20,7 +19,10 @@ def load_memory(
     """The train and dev of a study, or the pairs of one or two files, with `queries` as the test set."""
     test = Pairs(queries, [""] * len(queries))
     if saved := find_saved(paths):
-        return replace(read_corpus(saved, Choices(source_lang, target_lang)), test=test, extra_references=[])
+        whole = read_corpus(saved, Choices(source_lang, target_lang))
+        return Corpus(
+            whole.name, whole.source_lang, whole.target_lang, test, whole.train, whole.dev, nfc=whole.nfc
+        )
     if len(paths) <= 2 and not any(
         path.is_dir() or path.suffix.lower() in (".toml", ".zip") for path in paths
     ):

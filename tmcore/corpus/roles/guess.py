@@ -11,7 +11,7 @@ from tmcore.corpus.plan import Choices, Concern, Plan, Role
 from tmcore.corpus.roles.columns import attached_roles, describe, split_roles
 from tmcore.corpus.roles.direction import LanguageChoiceError, choose_languages, distinct, safe_tag
 from tmcore.corpus.roles.hints import direction_hints
-from tmcore.corpus.roles.names import NO_ROLE, Clue, clue_from_name, is_asked
+from tmcore.corpus.roles.names import NO_ROLE, UNNAMED_SCORES, Clue, clue_from_name, is_asked
 from tmcore.corpus.roles.survey import Survey, survey
 from tmcore.corpus.roles.texts import text_roles
 from tmcore.corpus.vocabulary import same_language, same_tag
@@ -53,6 +53,8 @@ def _table_roles(found: Survey, languages: tuple[str, str], choices: Choices) ->
     for table in found.tables:
         clue = table.clue
         try:
+            if clue.kind == "scores" and not clue.certain:
+                raise NoPairsError(UNNAMED_SCORES)
             if clue.is_attached or (clue.kind == "reference" and clue.certain and not clue.split):
                 yield from attached_roles(table, languages[1])
             elif clue.split:

@@ -10,6 +10,7 @@ from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of, uncompressed
 from tmcore.corpus.plan import Concern, Role
 
 NO_ROLE = "its name does not tell what it is for"
+UNNAMED_SCORES = "scores need a metric and a system: scores/METRIC/SYSTEM.txt"
 
 _TEXT_SUFFIXES = {".txt", ".text", ".sgm"}
 _NOT_DATA = {

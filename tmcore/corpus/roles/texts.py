@@ -10,7 +10,7 @@ from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import UNNAMED_LANGUAGES
 from tmcore.corpus.plan import Role
 from tmcore.corpus.roles.direction import in_language
-from tmcore.corpus.roles.names import NO_ROLE, Clue, is_asked
+from tmcore.corpus.roles.names import NO_ROLE, UNNAMED_SCORES, Clue, is_asked
 from tmcore.errors import InputError
 
 _NUMBERED_REFERENCE = re.compile(r"ref(erence)?\W?\d", re.IGNORECASE)
@@ -166,9 +166,7 @@ def text_roles(
         if clue.kind == "labels" and not clue.certain and words.is_prose(_lines(inputs, clue)):
             clue.kind = ""  # nllb-in-domain.de
         if clue.kind == "scores" and "/" not in clue.name:
-            roles.append(
-                (clue.unused("scores need a metric and a system: scores/METRIC/SYSTEM.txt", "warning"), "")
-            )
+            roles.append((clue.unused(UNNAMED_SCORES, "warning"), ""))
         elif clue.is_attached and (clue.certain or clue.loose or in_target):
             roles.append((clue.role(clue.kind), language))
         elif clue.kind in ("source", "target"):
