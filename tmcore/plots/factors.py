@@ -122,7 +122,8 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
             "range": [-0.5, len(by_value) - 0.5],
             "tickvals": list(range(len(by_value))),
             "ticktext": ticks[factor],
-            "tickfont": {"size": 12},
+            "tickfont": {"size": 11},
+            "tickangle": 0,  # turned, labels of several lines would overlap
             "showgrid": False,
             "zeroline": False,
             "showline": True,
