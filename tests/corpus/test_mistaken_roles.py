@@ -1,12 +1,10 @@
 """Names under which an output could pass for a reference, a label or a further part of the test set."""
 
-import csv
-import io
-
 import openpyxl
 import pytest
 
 from tests.corpus.test_roles import BASIC, BASIC_OUTLINE, named, outline, unused
+from tests.corpus.writers import delimited
 from tmcore.corpus import Corpus, Pairs, load_corpus
 from tmcore.corpus.checks import run_checks
 from tmcore.errors import InputError
@@ -20,9 +18,7 @@ TEST = {"test.en": "\n".join(SOURCE), "test.de": "\n".join(HUMAN)}
 
 
 def table(header, *columns):
-    file = io.StringIO()
-    csv.writer(file).writerows([header.split(","), *zip(*columns, strict=True)])
-    return file.getvalue()
+    return delimited([header.split(","), *zip(*columns, strict=True)])
 
 
 def warnings(corpus):

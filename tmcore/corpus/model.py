@@ -82,24 +82,18 @@ class Corpus:
 
     def check_shape(self) -> None:
         """For a corpus that was built in Python. The kernels trust these lengths."""
-        texts = {f"The output {name}": (lines, self.test) for name, lines in self.systems.items()}
+        for name, lines in self.systems.items():
+            _check_texts(f"The output {name}", lines, self.test)
         for name, pairs in self.splits.items():
-            texts |= {
-                f"The {name} source": (pairs.source, pairs),
-                f"The {name} target": (pairs.target, pairs),
-            }
-        sizes = {what: (len(lines), len(pairs)) for what, (lines, pairs) in texts.items()}
-        beside: dict[str, Sized] = {f"The labels {name}": values for name, values in self.labels.items()}
-        beside |= {f"Reference {n}": lines for n, lines in enumerate(self.extra_references, 2)}
+            _check_texts(f"The {name} source", pairs.source, pairs)
+            _check_texts(f"The {name} target", pairs.target, pairs)
+        for name, values in self.labels.items():
+            _check_length(f"The labels {name}", values, self.test)
+        for number, references in enumerate(self.extra_references, 2):
+            _check_length(f"Reference {number}", references, self.test)
         for metric, by_system in self.own_scores.items():
-            beside |= {f"The {metric} scores of {name}": scores for name, scores in by_system.items()}
-        sizes |= {what: (len(values), len(self.test)) for what, values in beside.items()}
-        for what, (size, wanted) in sizes.items():
-            if size != wanted:
-                raise InputError(f"{what}: {counted(size, 'item')} for {counted(wanted, 'source sentence')}.")
-        for what, (lines, _) in texts.items():
-            if not all(issubclass(kind, str) for kind in set(map(type, lines))):
-                raise InputError(f'{what} must hold only strings. Write a missing sentence as "".')
+            for name, scores in by_system.items():
+                _check_length(f"The {metric} scores of {name}", scores, self.test)
 
     def swapped(self) -> "Corpus":
         """The other direction, without the outputs, references and scores that belong to this one."""
@@ -109,6 +103,18 @@ class Corpus:
         }
         turned |= {"source_lang": self.target_lang, "target_lang": self.source_lang}
         return replace(self, **turned, systems={}, extra_references=[], own_scores={}, notes=())
+
+
+def _check_length(what: str, values: Sized, pairs: Pairs) -> None:
+    if len(values) != len(pairs):
+        found, wanted = counted(len(values), "item"), counted(len(pairs), "source sentence")
+        raise InputError(f"{what}: {found} for {wanted}.")
+
+
+def _check_texts(what: str, texts: Sequence[str], pairs: Pairs) -> None:
+    _check_length(what, texts, pairs)
+    if not all(issubclass(kind, str) for kind in set(map(type, texts))):
+        raise InputError(f'{what} must hold only strings. Write a missing sentence as "".')
 
 
 def counted(count: int, thing: str) -> str:

@@ -93,9 +93,14 @@ def kind_in(text: str) -> str:
     return next((kind for kind in order if kind in found), "")
 
 
+def sample_of(cells: Iterable[str | None]) -> list[str]:
+    """Enough of a column to tell what it holds."""
+    return [cell.strip() for cell in islice(filter(None, cells), 200)]
+
+
 def is_prose(cells: Iterable[str | None]) -> bool:
     """Whether these are sentences, which overrules a name that suggests labels or notes."""
-    sample = [cell.strip() for cell in islice(filter(None, cells), 200)]
+    sample = sample_of(cells)
     has_words = 2 * sum(cell.count(" ") > 1 for cell in sample) > len(sample) or is_unspaced(sample)
     return has_words and 2 * len(set(sample)) > len(sample) and sum(map(len, sample)) > 10 * len(sample)
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.formats.sheet import Cells, NoPairsError, Sheet
@@ -46,12 +45,8 @@ class Table:
         return NoPairsError(f"{self.clue.file} {problem}. It has: {listed}. {advice}".strip())
 
 
-def _sample(cells: Cells) -> list[str]:
-    return [cell.strip() for cell in islice(filter(None, cells), 200)]
-
-
 def _is_numeric(cells: Cells) -> bool:
-    return all(map(_NUMBER.fullmatch, _sample(cells)))
+    return all(map(_NUMBER.fullmatch, words.sample_of(cells)))
 
 
 def _from_header(header: str, cells: Cells, asked: Collection[str]) -> tuple[str, str]:
@@ -159,7 +154,7 @@ def _source_and_target(table: Table, languages: tuple[str, str], choices: Choice
 
 def _beside_the_test_set(table: Table, column: Clue, reference: Clue) -> Role:
     """A column that nothing explains is a system's output if it is about as long as the reference."""
-    cells, references = (_sample(table.sheet.columns[c.column]) for c in (column, reference))
+    cells, references = (words.sample_of(table.sheet.columns[c.column]) for c in (column, reference))
     short = sum(map(len, cells)) * len(references) < 0.4 * sum(map(len, references)) * len(cells)
     repeats = 2 * len(set(cells)) <= len(cells)
     if not cells:

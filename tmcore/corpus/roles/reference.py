@@ -1,7 +1,6 @@
 """Which column holds the reference, where headers alone would mislead."""
 
 from collections.abc import Collection
-from itertools import islice
 
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.formats.sheet import Cells, Sheet
@@ -12,8 +11,8 @@ _MIN_FILLED = 0.8  # a column with fewer holds remarks or occasional corrections
 
 def _are_codes(cells: Cells) -> bool:
     """Such as `GEN 1:1` under `reference`, or the numbers under `target_length`."""
-    sample = list(islice(filter(None, cells), 200))
-    return bool(sample) and not words.is_prose(sample) and all(any(map(str.isdigit, c)) for c in sample)
+    sample = words.sample_of(cells)
+    return bool(sample) and not words.is_prose(cells) and all(any(map(str.isdigit, c)) for c in sample)
 
 
 def mark_reference(columns: list[Clue], sheet: Sheet, asked: Collection[str]) -> None:
