@@ -48,6 +48,11 @@ _AXES = [
 ]
 SCHEMES: dict[int, Scheme] = {number: Scheme(number, *axes) for number, axes in enumerate(_AXES, start=1)}
 
+# A third of the schemes, in which each coverage, part and side occurs six times and each pair of them twice.
+# The six that use both sides have every order: three put the source first, and three go match by match.
+BALANCED = (2, 3, 4, 5, 7, 16, 19, 20, 22, 24, 31, 36, 37, 39, 41, 42, 46, 47)
+_NAMED_SETS = {"all": tuple(SCHEMES), "balanced": BALANCED}
+
 
 def scheme_with(coverage: str, parts: str, side: str, order: str) -> Scheme:
     """The scheme with these values. The order counts only when both sides are used."""
@@ -59,7 +64,7 @@ def scheme_numbered(number: int | str) -> Scheme:
         return SCHEMES[int(number)]
     except (KeyError, ValueError):
         raise InputError(
-            f"Unknown scheme '{number}'. Give 1 to {len(SCHEMES)}, several such as 3,19,36, or all."
+            f"Unknown scheme '{number}'. Give 1 to {len(SCHEMES)}, several such as 3,19,36, balanced or all."
         ) from None
 
 
@@ -68,7 +73,7 @@ def covers_needed(schemes: Iterable[Scheme]) -> list[str]:
 
 
 def parse_schemes(text: str) -> list[Scheme]:
-    """The schemes that `all`, `3` or `3,19,36` names, each once."""
-    if text.strip().lower() == "all":
-        return list(SCHEMES.values())
-    return list(dict.fromkeys(scheme_numbered(item.strip()) for item in text.split(",")))
+    """Read a list such as `3,19,36`, `balanced` or `all`. Each scheme is returned once."""
+    items = [item.strip() for item in text.lower().split(",")]
+    numbers = [number for item in items for number in _NAMED_SETS.get(item, [item])]
+    return list(dict.fromkeys(map(scheme_numbered, numbers)))
