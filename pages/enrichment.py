@@ -5,8 +5,8 @@ import streamlit as st
 
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.enrichment_controls import choose_coverage, choose_scheme, configured_enricher
-from tmcore.dashboard.enrichment_view import example, show_cover, show_matches, statistics
+from tmcore.dashboard.enrichment.controls import choose_coverage, choose_scheme, configured_enricher
+from tmcore.dashboard.enrichment.view import example, show_cover, show_matches, statistics
 from tmcore.dashboard.jobs import run
 from tmcore.enrichment.export import zip_schemes
 

@@ -1,13 +1,13 @@
 import streamlit as st
 
 from tmcore.analysis import factors
-from tmcore.analysis import factors_findings as findings
-from tmcore.analysis.factors_files import scheme_of
+from tmcore.analysis.factors import findings
+from tmcore.analysis.factors.experiment import scheme_of
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
-from tmcore.dashboard.schemes_command import show_sweep_command
-from tmcore.dashboard.schemes_inputs import chosen_experiment, edit_factors
+from tmcore.dashboard.schemes.command import show_sweep_command
+from tmcore.dashboard.schemes.inputs import chosen_experiment, edit_factors
 from tmcore.dashboard.workbench import browse_lines
 from tmcore.plots.factors import factor_boxes, length_differences
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 import sacrebleu
 
-from tmcore.analysis.factors_findings import headline
-from tmcore.analysis.factors_sources import from_study
+from tmcore.analysis.factors.findings import headline
+from tmcore.analysis.factors.sources import from_study
 from tmcore.cli.sweep import parse_directions
 from tmcore.nmt.scores import Model, Scoreboard, by_direction
 from tmcore.nmt.task import Finished

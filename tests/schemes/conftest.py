@@ -4,7 +4,7 @@ import shutil
 import pytest
 import sacrebleu
 
-from tmcore.analysis.factors_sources import from_table
+from tmcore.analysis.factors.sources import from_table
 from tmcore.corpus.sources import in_memory
 
 

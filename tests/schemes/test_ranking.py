@@ -8,11 +8,11 @@ import pytest
 import sacrebleu
 
 from tmcore import Study, plots
-from tmcore.analysis import factors, factors_sources
-from tmcore.analysis import factors_findings as findings
-from tmcore.analysis.factors_sources import from_study, published
+from tmcore.analysis import factors
+from tmcore.analysis.factors import findings, ranks, sources
+from tmcore.analysis.factors.sources import from_study, published
 from tmcore.dashboard import state
-from tmcore.dashboard.schemes_command import study_path, sweep_command
+from tmcore.dashboard.schemes.command import study_path, sweep_command
 from tmcore.metrics import bertscore
 
 
@@ -36,7 +36,7 @@ def test_the_boxes_bear_out_the_papers_text():
 
 
 def test_the_figure_holds_every_scheme_the_quartiles_and_the_baseline():
-    figure, paper = plots.factor_boxes(published()), pd.read_csv(factors_sources.PUBLISHED_FILE)
+    figure, paper = plots.factor_boxes(published()), pd.read_csv(sources.PUBLISHED_FILE)
     points = [y for trace in figure.select_traces({"type": "scatter", "xaxis": "x3"}) for y in trace.y]
     assert sorted(points) == sorted(paper["bleu"])
     boxes = [
@@ -115,7 +115,7 @@ def test_a_sweep_is_chosen_on_dev_and_judged_against_its_seeds(sweep, tmp_path):
     for path in sweep, tmp_path / "saved.tmlens":
         experiment = from_study(Study.load(path))
         assert factors.best(experiment) == "scheme-03"
-        assert factors.seed_spread(experiment)["baseline"] == pytest.approx(1)
+        assert ranks.seed_spread(experiment)["baseline"] == pytest.approx(1)
         assert verdicts(experiment) == {
             "scheme-03": "within noise",
             "scheme-19": "within noise",
@@ -130,7 +130,7 @@ def test_a_sweeps_scores_are_never_taken_for_other_outputs_or_settings(sweep):
     (sweep / "scheme-scores.csv").write_text("damaged")
     for experiment in map(from_study, [other_settings, other_output, Study.load(sweep)]):
         assert "left out" in experiment.notes[0]
-        assert not factors.has_dev(experiment)
+        assert not ranks.has_dev(experiment)
 
 
 def test_a_sweep_that_has_only_its_baseline(sweep, tmlens):
@@ -154,10 +154,10 @@ def test_users_names_stay_text(table):
 
 
 def test_the_measured_table_is_offered_once_it_exists(monkeypatch, tmp_path):
-    monkeypatch.setattr(factors_sources, "MEASURED_FILE", tmp_path / "measured.csv")
-    assert list(factors_sources.shipped_tables()) == ["paper"]
+    monkeypatch.setattr(sources, "MEASURED_FILE", tmp_path / "measured.csv")
+    assert list(sources.shipped_tables()) == ["paper"]
     (tmp_path / "measured.csv").write_text("scheme,seed,bleu,dev_bleu\n0,1,37,37\n3,1,36,38\n19,1,38,37\n")
-    assert "scheme-03" in findings.headline(factors_sources.shipped_tables()["measured"]())
+    assert "scheme-03" in findings.headline(sources.shipped_tables()["measured"]())
 
 
 def test_the_command_gives_the_pages_results(folder, tmlens, tmp_path):
@@ -166,7 +166,7 @@ def test_the_command_gives_the_pages_results(folder, tmlens, tmp_path):
     assert result["answer"] == findings.headline(from_study(Study.load(folder)))
     assert [box["value"] for box in result["boxes"]["bleu"] if box["factor"] == "size"] == ["small", "big"]
     assert sum(row["sentences"] for row in result["by_length"]) == 200
-    assert "29.26 for source" in tmlens("schemes", factors_sources.PUBLISHED_FILE).stdout
+    assert "29.26 for source" in tmlens("schemes", sources.PUBLISHED_FILE).stdout
     assert "not found" in tmlens("schemes", tmp_path / "missing.csv", fails=True).stderr
 
 

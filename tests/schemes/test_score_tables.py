@@ -4,8 +4,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from tmcore.analysis import factors, factors_findings
-from tmcore.analysis.factors_files import read_factors, scheme_of
+from tmcore.analysis import factors
+from tmcore.analysis.factors import findings
+from tmcore.analysis.factors.experiment import scheme_of
+from tmcore.analysis.factors.files import read_factors
 from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
 
@@ -93,7 +95,7 @@ def test_spellings_of_one_value_are_one_group(table):
 def test_a_row_without_a_score_is_named_as_left_out(table):
     experiment = table("scheme,bleu\n1,20\n2,n/a\n")
     assert experiment.contenders == ["scheme-01"]
-    assert "scheme-02" in factors_findings.method(experiment)
+    assert "scheme-02" in findings.method(experiment)
 
 
 def test_bleu_that_may_be_out_of_one_is_pointed_out(table):

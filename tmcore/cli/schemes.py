@@ -12,33 +12,34 @@ from tmcore.cli.settings import StudyOptions
 from tmcore.errors import InputError, check_choice
 
 if TYPE_CHECKING:
-    from tmcore.analysis.factors_sources import Experiment
+    from tmcore.analysis.factors.sources import Experiment
 
 
 def _experiment(inputs: CorpusInputs, options: StudyOptions, bertscore: bool) -> "Experiment":
     """One table file, with no other input named, holds scores. Anything else is a study."""
-    from tmcore.analysis import factors_sources
+    from tmcore.analysis.factors import sources
     from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of
 
     paths = inputs.paths or []
     is_alone = len(paths) == 1 and inputs == CorpusInputs(paths)
     if not is_alone or paths[0].is_dir() or suffix_of(paths[0].name) not in TABLE_SUFFIXES:
-        return factors_sources.from_study(options.load(inputs), bertscore)
+        return sources.from_study(options.load(inputs), bertscore)
     if bertscore or options.changes:
         raise InputError(f"{paths[0].name} is read as a score table: scoring options need a study's outputs.")
-    return factors_sources.from_table(paths[0])
+    return sources.from_table(paths[0])
 
 
 def _as_json(experiment: "Experiment") -> dict[str, Any]:
-    from tmcore.analysis import factors, factors_findings
+    from tmcore.analysis import factors
+    from tmcore.analysis.factors import findings, ranks
     from tmcore.report.summary import records
 
     study = experiment.study
     return {
-        "answer": factors_findings.headline(experiment),
+        "answer": findings.headline(experiment),
         "best": factors.best(experiment),
         "baseline": experiment.baseline,
-        "ranked_by": factors.ranked_by(experiment),
+        "ranked_by": ranks.ranked_by(experiment),
         "notes": experiment.notes,
         "signature": study and study.signature(experiment.metrics),
         "ranking": records(factors.ranking(experiment)),
@@ -49,7 +50,7 @@ def _as_json(experiment: "Experiment") -> dict[str, Any]:
 
 def print_ranking(experiment: "Experiment") -> None:
     from tmcore.analysis import factors
-    from tmcore.analysis import factors_findings as findings
+    from tmcore.analysis.factors import findings
 
     say = output().print
     say(findings.headline(experiment), *experiment.notes, "", sep="\n")
@@ -59,7 +60,7 @@ def print_ranking(experiment: "Experiment") -> None:
 
 def _print_factors(experiment: "Experiment") -> None:
     from tmcore.analysis import factors
-    from tmcore.analysis import factors_findings as findings
+    from tmcore.analysis.factors import findings
 
     say = output().print
     for metric in experiment.metrics:
@@ -95,8 +96,8 @@ def schemes(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, unrounded.")] = False,
 ) -> None:
     """Rank enrichment schemes, or any systems, and compare them by factor. STUDY may be a score table."""
-    from tmcore.analysis.factors_files import read_factors
-    from tmcore.analysis.factors_sources import data_file, shipped_tables
+    from tmcore.analysis.factors.files import read_factors
+    from tmcore.analysis.factors.sources import data_file, shipped_tables
     from tmcore.report.summary import to_json
 
     own = read_factors(data_file(factors)) if factors else {}

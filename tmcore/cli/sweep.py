@@ -130,7 +130,7 @@ def sweep(
     corpora = [replace(inputs, source_lang=source, target_lang=target).load() for source, target in pairs]
     import_extra("torch", "nmt")
 
-    from tmcore.analysis.factors_sources import from_study
+    from tmcore.analysis.factors.sources import from_study
     from tmcore.nmt.sweep import DIRECTIONS_FILE, run_directions, run_sweep
     from tmcore.parallel import cluster, worker_count
 

@@ -9,9 +9,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tmcore.analysis import factors
-from tmcore.analysis.factors_files import scheme_of
-from tmcore.analysis.factors_findings import MIN_BOX, label, mean_places, places
-from tmcore.analysis.factors_sources import Experiment, from_study
+from tmcore.analysis.factors import ranks
+from tmcore.analysis.factors.experiment import scheme_of
+from tmcore.analysis.factors.findings import MIN_BOX, label, mean_places, places
+from tmcore.analysis.factors.sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.plots.scores import interval_rows
 from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, new_figure, plain
@@ -109,7 +110,7 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
     )
     digits, few = places(experiment, metric), len(experiment.contenders) <= _MAX_LABELLED
     width, start = sum(len(values) + _PANEL_GAP for values in groups.values()) - _PANEL_GAP, 0.0
-    best_name = f"{'Best on dev' if factors.has_dev(experiment) else 'Ranked first'}: {plain(best)}"
+    best_name = f"{'Best on dev' if ranks.has_dev(experiment) else 'Ranked first'}: {plain(best)}"
     ticks = _ticks(groups)
     by_name = experiment.runs.groupby("name")[metric]
     seeds = by_name.agg(low="min", high="max").where(by_name.count() > 1, axis="index")

@@ -7,15 +7,13 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from tmcore.analysis.factors.experiment import BASELINE, Factors
 from tmcore.corpus import limits
 from tmcore.corpus.formats import read_tables
 from tmcore.corpus.sources import DataFile
 from tmcore.enrichment.schemes import SCHEMES
 from tmcore.errors import InputError
 
-Factors = dict[str, dict[str, str]]  # factor -> system -> value
-
-BASELINE = "baseline"
 MAX_BYTES, MAX_ROWS = 5_000_000, 5000
 
 _NAME_COLUMNS = ("name", "system", "scheme", "model")
@@ -33,16 +31,7 @@ _KNOWN = {name: name for name in (*_NAME_COLUMNS, "seed", "interval", "bleu", "c
     **{axis: axis for axis in ("coverage", "parts", "side", "order")},
 }
 _SCORE_WORD = re.compile(r"bleu|chrf|comet|meteor|score|(?<![a-z])(ter|interval)(?![a-z])", re.IGNORECASE)
-_SCHEME_NAME = re.compile(r"(?<![a-z])scheme[\s_.#-]*(\d{1,3})(?!\d)", re.IGNORECASE)
 _EMPTY = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null"}
-
-
-def scheme_of(name: str) -> int | None:
-    """7 for scheme-07, scheme_7 or Scheme 7, and 0 for the baseline."""
-    if name.strip().lower() == BASELINE:
-        return 0
-    found = _SCHEME_NAME.search(name)
-    return int(found[1]) if found and int(found[1]) <= len(SCHEMES) else None
 
 
 def is_score(column: str) -> bool:

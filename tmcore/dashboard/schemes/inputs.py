@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from tmcore.analysis import factors_sources
-from tmcore.analysis.factors import heading
-from tmcore.analysis.factors_files import MAX_BYTES, Factors
-from tmcore.analysis.factors_sources import Experiment
+from tmcore.analysis.factors import sources
+from tmcore.analysis.factors.experiment import Factors
+from tmcore.analysis.factors.files import MAX_BYTES
+from tmcore.analysis.factors.ranks import heading
+from tmcore.analysis.factors.sources import Experiment
 from tmcore.corpus.sources import in_memory
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
@@ -28,7 +29,7 @@ def _remember(name: str) -> None:
 
 def choose_source(study: Study) -> str:
     """The choice is kept for each study, so that a sweep opens on its own results."""
-    offered = ["study", *factors_sources.shipped_tables(), "table"]
+    offered = ["study", *sources.shipped_tables(), "table"]
     default = "study" if study.has_schemes() or study.corpus.sweep_scores else "paper"
     chosen = st.session_state.setdefault(_CHOICES, {})
     key = f"source {id(study.corpus)}"
@@ -63,7 +64,7 @@ def _uploaded() -> Experiment:
         )
         st.stop()
     st.caption(ui.text(f"Showing {file.name}."))
-    return factors_sources.from_table(file)
+    return sources.from_table(file)
 
 
 def _of_study(study: Study) -> Experiment:
@@ -72,7 +73,7 @@ def _of_study(study: Study) -> Experiment:
         "The paper ranks by BLEU and BERTScore. Its model is downloaded on first use, and is slow on a CPU."
     )
     wanted = st.toggle("Add BERTScore", chosen.get(key, False), key, help, _remember, [key])
-    return run(factors_sources.from_study, study, wanted)
+    return run(sources.from_study, study, wanted)
 
 
 def _with_chosen_baseline(experiment: Experiment) -> Experiment:
@@ -107,7 +108,7 @@ def chosen_experiment(study: Study) -> Experiment:
         with last:
             experiment = _of_study(study)
     else:
-        experiment = _uploaded() if source == "table" else factors_sources.shipped_tables()[source]()
+        experiment = _uploaded() if source == "table" else sources.shipped_tables()[source]()
     if source in ("study", "table") and len(experiment.names) > 1:
         with beside:
             experiment = _with_chosen_baseline(experiment)
