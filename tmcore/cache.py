@@ -3,7 +3,8 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -11,13 +12,17 @@ from weakref import WeakValueDictionary
 import numpy as np
 import platformdirs
 
-from tmcore.files import atomic_write
+import tmcore
+from tmcore.files import atomic_write, partial_files
 
 Arrays = dict[str, np.ndarray]
 
-ALGORITHM_VERSION = 1  # raise it when a change alters any stored result
+# Part of every key, also in saved studies and sweep folders. Raising it discards their results and models.
+ALGORITHM_VERSION = 1
 MAX_BYTES = 2 * 1024**3
 _LINES_PER_HASH_UPDATE = 10_000
+_ENTRY_PATTERN = "[0-9a-f]" * 64 + ".npz"  # TMLENS_CACHE may name a folder that also holds the user's files
+_ABANDONED_AFTER_SECONDS = 600
 
 _locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 _locks_guard = threading.Lock()
@@ -50,12 +55,21 @@ def _results_folder() -> Path:
     return cache_folder() / "results"
 
 
-def _entries() -> list[tuple[Path, os.stat_result]]:
+def _entry(key: str) -> Path:
+    """Each version of TM Lens has entries of its own, so an upgrade never shows an old result."""
+    return _results_folder() / f"{key_of(tmcore.__version__, key)}.npz"
+
+
+def _with_stats(paths: Iterable[Path]) -> list[tuple[Path, os.stat_result]]:
     found = []
-    for path in _results_folder().glob("*"):
+    for path in paths:
         with suppress(FileNotFoundError):  # another process may be pruning
             found.append((path, path.stat()))
     return found
+
+
+def _entries() -> list[tuple[Path, os.stat_result]]:
+    return _with_stats(_results_folder().glob(_ENTRY_PATTERN))
 
 
 def cache_size() -> int:
@@ -63,7 +77,10 @@ def cache_size() -> int:
 
 
 def prune(max_bytes: int) -> None:
-    """Delete the least recently used entries until the rest fit."""
+    """Delete the least recently used entries until the rest fit, and what killed runs left unfinished."""
+    for path, stat in _with_stats(partial_files(_results_folder(), _ENTRY_PATTERN)):
+        if not max_bytes or stat.st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+            path.unlink(missing_ok=True)
     total = 0
     for path, stat in sorted(_entries(), key=lambda entry: -entry[1].st_mtime):
         total += stat.st_size
@@ -72,7 +89,7 @@ def prune(max_bytes: int) -> None:
 
 
 def _read(key: str) -> Arrays | None:
-    path = _results_folder() / f"{key}.npz"
+    path = _entry(key)
     try:
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
@@ -87,7 +104,7 @@ def _read(key: str) -> Arrays | None:
 def _write(key: str, arrays: Arrays) -> None:
     with suppress(OSError):  # a full or read-only disk must not cost the result
         _results_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with atomic_write(_results_folder() / f"{key}.npz") as file:
+        with atomic_write(_entry(key), mode=0o600, tidy=False) as file:
             np.savez(file, allow_pickle=False, _checksum=_checksum(key, arrays), **arrays)
 
 

@@ -35,6 +35,9 @@ def test_only_changed_text_or_settings_search_again(sample, searches, monkeypatc
     monkeypatch.setattr(cache, "ALGORITHM_VERSION", -1)
     Study(corpus).scores()
     assert len(searches) == 14
+    monkeypatch.setattr("tmcore.__version__", "99")
+    Study(corpus).scores()
+    assert len(searches) == 18
 
 
 def test_stored_tables_follow_the_systems_and_their_own_scores(sample):
@@ -82,9 +85,24 @@ def test_the_cache_is_private_bounded_and_optional(searches, tmp_path, monkeypat
     monkeypatch.setattr(cache, "MAX_BYTES", 30_000)
     for i in range(9):
         cache.Results().put(str(i), {"a": np.zeros(1000)})
-        os.utime(tmp_path / "results" / f"{i}.npz", (i, i))
-    assert sorted(path.stem for path in (tmp_path / "results").iterdir()) == ["6", "7", "8"]
+        os.utime(max((tmp_path / "results").iterdir(), key=os.path.getmtime), (i, i))
+    assert [i for i in range(9) if cache.Results().find(str(i))] == [6, 7, 8]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "results").iterdir()} == {0o600}
     assert stat.S_IMODE((tmp_path / "results").stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("max_bytes", [0, 1])
+def test_clearing_and_pruning_delete_only_its_own_entries(searches, tmp_path, max_bytes):
+    cache.Results().put("key", {"a": np.zeros(9)})
+    [entry] = (tmp_path / "results").iterdir()
+    unfinished = entry.with_name(f".{entry.name}.0123abcd.partial")
+    users = [entry.with_name(name) for name in (".draft.partial", "my-scores.csv", "vectors.npz")]
+    for path in unfinished, *users:
+        path.write_text("content")
+        os.utime(path, (1, 1))
+    assert cache.cache_size() == entry.stat().st_size
+    cache.prune(max_bytes)
+    assert sorted((tmp_path / "results").iterdir()) == users
 
 
 def test_digests_tell_where_lines_end():
