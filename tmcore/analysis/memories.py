@@ -48,9 +48,15 @@ class Memories:
         return self.settings.source_tokenize or (is_shared and chosen) or by_language
 
     def matcher(self, side: str, match: str | None = None) -> Matcher:
-        """The study's matcher, or the one named `match` with its own threshold."""
+        """The study's matcher, or the one named `match` with its own threshold.
+
+        The target side gives the oracles. They ignore the threshold, so that they stay a ceiling.
+        """
         threshold = None if match else self.settings.threshold
-        return make_matcher(match or self.settings.match, threshold, self.settings, self.tokenizer(side))
+        matcher = make_matcher(match or self.settings.match, threshold, self.settings, self.tokenizer(side))
+        if side == "source":
+            return matcher
+        return EditMatcher() if isinstance(matcher, EditMatcher) else replace(matcher, threshold=0.0)
 
     def require(self) -> None:
         if not self.names:
