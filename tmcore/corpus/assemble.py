@@ -16,11 +16,11 @@ from tmcore.errors import InputError
 def _left_out(plan: Plan) -> list[Note]:
     for role in plan.roles:
         if role.concern == "error":
-            raise InputError(role.reason)
+            raise InputError(role.why)
     return [
-        Note("set-aside", role.shown, 1, (), role.reason)
+        Note("set-aside", role.shown, 1, (), role.why)
         if role.concern == "info"
-        else Note("unused", role.place, 1, (), role.reason.partition(" It has: ")[0])  # headers may be text
+        else Note("unused", role.place, 1, (), role.why.partition(" It has: ")[0])  # headers may be text
         for role in plan.roles
         if role.concern
     ]

@@ -4,8 +4,11 @@ from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from tmcore.corpus.plan import LEFT_OUT, AmbiguousRoles, direction_question
+from tmcore.corpus.score_directions import known_direction
 from tmcore.errors import InputError
 
+_NAMED_FILES = 6  # in one line of `what_was_read`
 EXAMPLES = 5  # lines kept to illustrate a note or a finding
 UNNAMED_LANGUAGES = ("src", "tgt")  # stand-ins, where the files tell the sides but not the languages
 
@@ -32,6 +35,15 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """The role that a file or a column was given, and why."""
+
+    file: str
+    role: str  # such as "test source", "reference", "system" or "left out"
+    why: str
+
+
+@dataclass(frozen=True)
 class Pairs:
     source: list[str]
     target: list[str]
@@ -52,7 +64,11 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Corpus:
-    """The inputs of a study. Every list beside the splits has one item a test sentence."""
+    """The inputs of a study. Every list beside the splits has one item for each test sentence.
+
+    Without a source or without references, that side of `test` holds empty strings. Without a test set,
+    `test` holds no pairs. An own score is NaN where the sentence was not rated.
+    """
 
     name: str
     source_lang: str
@@ -69,6 +85,10 @@ class Corpus:
     notes: tuple[Note, ...] = ()  # about systems, labels and references; each split carries its own
     read_from: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # real paths
     sweep_scores: str = ""  # the text of scheme-scores.csv, where the study is a sweep
+    roles: tuple[Reading, ...] = field(default=(), compare=False, repr=False)
+    lower_is_better: dict[str, bool | None] = field(default_factory=dict)  # of own scores; None: not stated
+    # metric -> system -> rater -> scores, where raters were named. `own_scores` holds their mean.
+    ratings: dict[str, dict[str, dict[str, list[float]]]] = field(default_factory=dict)
 
     def __str__(self) -> str:
         sizes = ", ".join(f"{name} {len(pairs):,}" for name, pairs in self.splits.items())
@@ -78,7 +98,43 @@ class Corpus:
     def splits(self) -> dict[str, Pairs]:
         """Those of train, dev and test that are present."""
         named = {"train": self.train, "dev": self.dev, "test": self.test}
-        return {name: pairs for name, pairs in named.items() if pairs is not None}
+        return {name: pairs for name, pairs in named.items() if pairs}
+
+    @property
+    def has_test(self) -> bool:
+        return bool(self.test)
+
+    @property
+    def has_source(self) -> bool:
+        return any(self.test.source)
+
+    @property
+    def has_references(self) -> bool:
+        return any(self.test.target)
+
+    def is_lower_better(self, metric: str) -> bool:
+        """Return whether lower own scores are better. Raise AmbiguousRoles if only the user can tell."""
+        by_system = self.own_scores[metric].values()
+        if metric not in self.lower_is_better:
+            return bool(known_direction(metric, by_system))
+        if (lower := self.lower_is_better[metric]) is None:
+            raise AmbiguousRoles([direction_question(metric, by_system)])
+        return lower
+
+    def what_was_read(self) -> list[str]:
+        """Name the source, each reference, each joined part and the files left out, in a few lines."""
+        files: dict[str, list[str]] = {}
+        for reading in self.roles:
+            heading = f"{LEFT_OUT} ({reading.why.rstrip('.')})" if reading.role == LEFT_OUT else reading.role
+            files.setdefault(heading, []).append(reading.file)
+        lines = [
+            f"{heading[0].upper()}{heading[1:]}: {listed(names, _NAMED_FILES)}"
+            if heading.startswith(LEFT_OUT)
+            else f"{heading.capitalize()}: {' + '.join(names)}"
+            for heading, names in files.items()
+            if heading not in ("system", "labels", "scores")
+        ]
+        return sorted(lines, key=lambda line: line.lower().startswith(LEFT_OUT))
 
     def check_shape(self) -> None:
         """For a corpus that was built in Python. The kernels trust these lengths."""
@@ -102,7 +158,8 @@ class Corpus:
             for name, pairs in self.splits.items()
         }
         turned |= {"source_lang": self.target_lang, "target_lang": self.source_lang}
-        return replace(self, **turned, systems={}, extra_references=[], own_scores={}, notes=())
+        turned |= {"systems": {}, "extra_references": [], "notes": (), "roles": ()}
+        return replace(self, **turned, own_scores={}, ratings={}, lower_is_better={})
 
 
 def _check_length(what: str, values: Sized, pairs: Pairs) -> None:
@@ -119,3 +176,9 @@ def _check_texts(what: str, texts: Sequence[str], pairs: Pairs) -> None:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" + ("" if count == 1 else "s")
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """Join the first few names with commas, and count the rest."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

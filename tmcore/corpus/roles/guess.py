@@ -23,7 +23,7 @@ def _check_columns(found: Survey, columns: list[str]) -> None:
         if not any(table.find(column) for table in found.tables):
             if found.tables:
                 raise found.tables[0].no_pairs(f"has no column {column}")
-            unread = [role.reason for role in found.unused if role.concern == "error"]
+            unread = [role.why for role in found.unused if role.concern == "error"]
             raise InputError(next(iter(unread), f"There is no table to take the column {column} from."))
 
 
@@ -82,9 +82,9 @@ def _directed(roles: list[tuple[Role, str]], languages: tuple[str, str], swap: b
         elif role.kind in ("system", "reference") and not fits(language):
             reason = f"in {language or languages[1]}, and the target language is {target}"
             concern: Concern = "warning" if role.kind == "system" else "info"
-            yield replace(role, kind="", reason=reason, concern=concern)
+            yield replace(role, kind="", why=reason, concern=concern)
         elif role.kind == "scores" and not language and (swap or (outputs and not any(outputs))):
-            yield replace(role, kind="", reason="scores for the other direction", concern="info")
+            yield replace(role, kind="", why="scores for the other direction", concern="info")
         else:
             yield role
 
@@ -92,7 +92,7 @@ def _directed(roles: list[tuple[Role, str]], languages: tuple[str, str], swap: b
 def swapped(plan: Plan) -> Plan:
     """The other direction of a plan that was corrected by hand, which a new guess would undo."""
     roles = _directed([(role, "") for role in plan.roles], (plan.source_lang, plan.target_lang), swap=True)
-    return Plan(plan.target_lang, plan.source_lang, tuple(roles), plan.languages)
+    return Plan(plan.target_lang, plan.source_lang, tuple(roles), (), plan.languages)
 
 
 def guess_addition(inputs: Inputs, file: str, target_lang: str) -> list[Role]:
@@ -132,4 +132,4 @@ def guess_plan(inputs: Inputs, choices: Choices = Choices()) -> Plan:  # noqa: B
     # What the user adds to this very run is meant for its direction.
     roles = [(role, language or (target if role.file in inputs.added else "")) for role, language in roles]
     directed = _directed(roles, languages, swap=choices.swap != turned)
-    return Plan(safe_tag(source), safe_tag(target), (*directed, *found.unused), tuple(offered))
+    return Plan(safe_tag(source), safe_tag(target), (*directed, *found.unused), (), tuple(offered))

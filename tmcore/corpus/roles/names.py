@@ -54,7 +54,9 @@ class Clue:
         return Role(self.file, self.sheet, self.column, kind, split, self.name)
 
     def unused(self, reason: str = "", concern: Concern = "info") -> Role:
-        return Role(self.file, self.sheet, self.column, "", "", self.name, reason, concern if reason else "")
+        return Role(
+            self.file, self.sheet, self.column, "", "", self.name, reason, False, concern if reason else ""
+        )
 
 
 def is_asked(tag: str, asked: Collection[str]) -> bool:
