@@ -60,3 +60,15 @@ def test_bad_options_are_refused_before_anything_is_written(tmlens, study, tmp_p
     done = tmlens("enrich", study, "-s", "en", "-t", "de", "--out", tmp_path / "out", *options, fails=True)
     assert message in done.stderr
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_a_users_file_is_replaced_only_with_force(tmlens, study, tmp_path):
+    arguments = ("enrich", study, "-s", "en", "-t", "de", "--out", tmp_path / "out", "--scheme")
+    tmlens(*arguments, "2")
+    (edited := tmp_path / "out/scheme-02/train.en").write_text("mine")
+    assert "--force" in tmlens(*arguments, "1,2", fails=True).stderr
+    assert not (tmp_path / "out/scheme-01").exists()
+    tmlens(*arguments, "1")
+    assert edited.read_text() == "mine"
+    tmlens(*arguments, "2", "--force")
+    assert edited.read_text().startswith("The red door.")

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tmcore.cache import cache_size
-from tmcore.corpus import Pairs
+from tmcore.corpus import Pairs, load_corpus
 from tmcore.enrichment import alignment
 from tmcore.enrichment.enricher import Enricher
-from tmcore.enrichment.markup import MARKERS, escape, input_sentence
+from tmcore.enrichment.markup import MARKERS, escape, input_sentence, parts_of
+from tmcore.enrichment.references import lines_with_their_reference
 from tmcore.enrichment.schemes import SCHEMES
 from tmcore.enrichment.tables import cover_statistics, match_table
 from tmcore.errors import InputError
@@ -87,6 +88,43 @@ def test_markers_in_the_corpus_are_escaped_everywhere(make_enricher):
 )
 def test_raw_tokenised_and_unspaced_text_keep_their_spelling(make_enricher, entry, query, marked):
     assert make_enricher([(entry, "x")], [query]).lines(3, "test") == [f"{query} <tm-src> {marked}"]
+
+
+@pytest.mark.parametrize("train", ["Come tortillas .", "Come tortillas."])
+@pytest.mark.parametrize("query", ["Come tortillas .", "Come tortillas."])
+def test_tokenised_and_raw_text_are_covered_alike(make_enricher, train, query):
+    in_test = make_enricher([(train, "x")], [query]).split("test")
+    typed = make_enricher([(train, "x")], [train]).new_sentences([query])
+    for queries in in_test, typed:
+        assert queries.enriched(1).lines == [f"{query} <tm-src> {train}"]
+
+
+def test_a_raw_test_set_does_not_get_the_cached_words_of_a_tokenised_one(make_enricher):
+    train = [("a t-shirt .", "x"), ("my t-shirt .", "y"), ("a t-bone .", "z")]
+    tokenised, raw = (make_enricher(train, [test], on_disk=True).lines(1, "train") for test in ("b .", "b."))
+    assert (tokenised[2], raw[2]) == ("a t-bone .", "a t-bone . <tm-src> a t-")
+
+
+def test_the_raw_test_set_of_a_tokenised_corpus_is_covered_as_far_as_possible(real_data):
+    test = Enricher(load_corpus([real_data / "es-tar"], "es", "tar")).split("test")
+    assert round(cover_statistics(test, ["formal"])["covered %"][0], 1) == 53.6
+
+
+def test_a_line_comes_apart_into_its_parts(make_enricher):
+    [line] = make_enricher([("a b <tm-src>", "x")], ["a b c"], text="tokenised").lines(3, "test")
+    assert parts_of(f"{line} <tm-tgt> x y") == [
+        ("", ["a b c"]),
+        ("<tm-src>", ["", "a b", " <tm-src>"]),
+        ("<tm-tgt>", ["x y"]),
+    ]
+
+
+def test_test_lines_that_are_given_their_own_reference_are_found(make_enricher):
+    enricher = make_enricher([("a b", "Ein Hund."), ("c d", "so ist es, sagt sie"), ("e f", "Hunde")])
+    test = Pairs(["a b", "c d", "e f", "a b", "q r"], ["ein Hund", "Sagt sie.", "Hund", ".", "Hunde"])
+    enricher = Enricher(replace(enricher.corpus, test=test))
+    assert lines_with_their_reference(enricher, [SCHEMES[5]]) == [1, 2]
+    assert lines_with_their_reference(enricher, [SCHEMES[2]]) == []
 
 
 def test_french_spacing_is_not_mistaken_for_tokenised_text():

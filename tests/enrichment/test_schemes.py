@@ -1,4 +1,7 @@
 import csv
+from collections import Counter
+from itertools import combinations
+from operator import attrgetter
 
 import pytest
 
@@ -89,3 +92,11 @@ def test_schemes_are_found_by_number_or_by_axes():
 def test_unknown_schemes_are_refused(text):
     with pytest.raises(InputError, match="1 to 54"):
         parse_schemes(text)
+
+
+def test_the_balanced_set_covers_every_factor_evenly():
+    chosen = parse_schemes("Balanced")
+    for pair in combinations(("coverage", "parts", "side"), 2):
+        assert list(Counter(map(attrgetter(*pair), chosen)).values()) == [2] * 9
+    assert sorted(Counter(scheme.order for scheme in chosen if scheme.order).values()) == [1, 1, 2, 2]
+    assert len(parse_schemes("balanced,18,19")) == 19

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -38,7 +39,9 @@ def finished(unbroken, tmp_path):
 
 def contents(folder):
     """With each model's dev losses, which differ if any weight does."""
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()
+    }
 
 
 def trained_by(corpus, out, settings):
@@ -148,10 +151,30 @@ def test_a_users_file_is_never_overwritten(name, toy, settings, tmp_path):
     assert (tmp_path / name).read_text() == "mine"
 
 
-def test_an_edited_output_is_the_users(finished, toy, settings):
+def test_an_edited_output_is_the_users(finished, unbroken, toy, settings):
     (finished / "systems" / "scheme-01.yy").write_text("mine")
-    with pytest.raises(InputError, match="edited"):
+    with pytest.raises(InputError, match=r"edited.*--force"):
         run_sweep(toy, finished, settings)
+    run_sweep(toy, finished, settings, force=True)
+    assert contents(finished) == contents(unbroken)
+
+
+def test_a_folder_of_the_first_format_goes_on_without_training_again(tmp_path):
+    stored = Path(__file__).with_name("sweep-version-1")
+    out = shutil.copytree(stored, tmp_path / "runs")
+    settings = SweepSettings(schemes=(2,), preset=replace(PRESETS["tiny"], max_epochs=1))
+    assert trained_by(load_corpus(stored), out, settings) == ["xx-yy scheme-02 seed 1"]
+    assert names(out / "systems") == ["baseline.yy", "scheme-01.yy", "scheme-02.yy"]
+
+
+def test_the_time_is_given_before_training_starts(toy, settings, tmp_path):
+    def stop(message):
+        if "will take" in message:
+            raise KeyboardInterrupt(message)
+
+    with pytest.raises(KeyboardInterrupt, match=r"4 models, 1 at a time, on the CPU will take about \d+ min"):
+        run_sweep(toy, tmp_path, settings, stop)
+    assert not (tmp_path / "sweep" / "models").exists()
 
 
 def test_a_users_own_system_stays(finished, toy, settings):
@@ -291,3 +314,9 @@ def test_directions_each_get_a_study_and_a_row(tmlens, toy_folder, tmp_path):
 )
 def test_bad_options(option, message, tmlens, toy_folder, tmp_path):
     assert message in tmlens("sweep", toy_folder, option, "--out", tmp_path, fails=True).stderr
+
+
+def test_not_even_force_replaces_the_studys_own_files(toy_folder, settings, tmp_path):
+    study = shutil.copytree(toy_folder, tmp_path / "xx-yy")
+    with pytest.raises(InputError, match="never overwritten"):
+        run_sweep(load_corpus(study), study, settings, force=True)

@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from tmcore.cli.console import errors, output, print_table, showing_progress
+from tmcore.cli.force import Force
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
 from tmcore.enrichment.schemes import covers_needed, parse_schemes
 from tmcore.enrichment.settings import EnrichmentSettings
 
+SCHEME_HELP = "1 to 54, several as 3,19,36, all, or balanced: 18 that cover every factor evenly."
 _DEFAULT = EnrichmentSettings()
 
 
@@ -46,10 +48,11 @@ class EnrichmentOptions:
 @with_option_groups
 def enrich(
     inputs: CorpusInputs,
-    scheme: Annotated[str, typer.Option(metavar="N|all", help="1 to 54, several as 3,19,36, or all.")],
+    scheme: Annotated[str, typer.Option(metavar="N|balanced|all", help=SCHEME_HELP)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets scheme-NN/<split>.<lang>.")],
     options: EnrichmentOptions,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor store results.")] = False,
+    force: Force = False,
 ) -> None:
     """Write training data enriched with translation-memory matches."""
     schemes, settings = parse_schemes(scheme), options.settings()
@@ -57,12 +60,14 @@ def enrich(
     from tmcore.cache import Results
     from tmcore.enrichment.enricher import Enricher
     from tmcore.enrichment.export import write_schemes
+    from tmcore.enrichment.references import lines_with_their_reference, reference_warning
     from tmcore.enrichment.tables import cover_statistics
 
     with showing_progress():
         enricher = Enricher(inputs.load(), settings, Results(on_disk=not no_cache))
-        out.mkdir(parents=True, exist_ok=True)  # fails now rather than after the retrieval
-        dropped = write_schemes(enricher, schemes, out)
+        dropped = write_schemes(enricher, schemes, out, force)
+    if warning := reference_warning(lines_with_their_reference(enricher, schemes)):
+        errors().print(warning)
     if dropped:
         errors().print(f"The cap of {settings.max_words} words dropped {dropped:,} matches in all.")
     output().print("Sentences retrieved for each test sentence:")

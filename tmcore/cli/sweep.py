@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tmcore.cli.console import errors, output, print_table, showing_progress
-from tmcore.cli.enrich import EnrichmentOptions
+from tmcore.cli.enrich import SCHEME_HELP, EnrichmentOptions
+from tmcore.cli.force import Force
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
 from tmcore.cli.schemes import print_ranking
@@ -31,9 +32,7 @@ if TYPE_CHECKING:
 class SweepOptions:
     scheme: Annotated[
         str | None,
-        typer.Option(
-            metavar="N|all", help="1 to 54, several as 3,19,36, or all. Without it, the baseline alone."
-        ),
+        typer.Option(metavar="N|balanced|all", help=f"{SCHEME_HELP} Without it, the baseline alone."),
     ] = None
     preset: Annotated[str, typer.Option(metavar="tiny|small|paper", help="The size of the models.")] = "small"
     seeds: Annotated[int, typer.Option(min=1, max=100, help="Models per scheme, to show the noise.")] = 1
@@ -121,6 +120,7 @@ def sweep(
         typer.Option(help="Pairs as de:en,en:fr, or all among de,en,fr. Each gets a folder in DIR."),
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on a Dask cluster.")] = None,
+    force: Force = False,
 ) -> None:
     """Train and score an NMT baseline, and a model for each enrichment scheme."""
     settings = options.settings(enrichment)
@@ -142,9 +142,9 @@ def sweep(
             warnings.filterwarnings("ignore", "Sending large graph")  # a checkpoint travels with each job
             settings = replace(settings, jobs=settings.jobs or worker_count())
         if directions is None:
-            experiment = from_study(run_sweep(corpora[0], out, settings, say).study())
+            experiment = from_study(run_sweep(corpora[0], out, settings, say, force).study())
         else:
-            table = run_directions(corpora, out, settings, say)
+            table = run_directions(corpora, out, settings, say, force)
     if directions is None:
         print_ranking(experiment)
         output().print(f"To set the models against the TM, run: tmlens app {shlex.quote(str(out))}")

@@ -13,7 +13,7 @@ from tmcore.enrichment.leakage import LeakageGuard
 from tmcore.enrichment.schemes import COVER_KINDS, Scheme, covers_needed, scheme_numbered
 from tmcore.enrichment.settings import EnrichmentSettings
 from tmcore.errors import InputError, check_choice
-from tmcore.retrieval.cover import NO_GROUP, UNUSABLE, Covers, Searchable, Words, looks_tokenised
+from tmcore.retrieval.cover import NO_GROUP, UNUSABLE, Covers, Searchable, Words, looks_raw, looks_tokenised
 from tmcore.retrieval.formal import FormalIndex
 from tmcore.retrieval.semantic import SemanticIndex
 from tmcore.retrieval.semantic_vectors import embed, model_identity
@@ -60,21 +60,25 @@ class Enricher:
         return Queries(self, self._outside_memory(sentences), Results(on_disk=False), "new")
 
     def _outside_memory(self, sentences: Sequence[str]) -> Searchable:
-        return Searchable(
-            Words(sentences, self.source.tokenised), np.full(len(sentences), NO_GROUP, np.int32)
-        )
+        # A typed sentence may be raw even where every split is tokenised.
+        is_raw = self.settings.text == "auto" and looks_raw(sentences)
+        words = Words(sentences, self.source.tokenised and not is_raw)
+        return Searchable(words, np.full(len(sentences), NO_GROUP, np.int32))
 
-    def _words(self, sentences: list[str]) -> Words:
-        text = self.settings.text
-        return Words(sentences, looks_tokenised(sentences) if text == "auto" else text == "tokenised")
+    def _is_tokenised(self, memory: Sequence[str], queries: Sequence[Sequence[str]] = ()) -> bool:
+        """If any split is raw, all are cut into words as raw text, so that "end." and "end ." match."""
+        if self.settings.text != "auto":
+            return self.settings.text == "tokenised"
+        return looks_tokenised(memory) and not any(map(looks_raw, queries))
 
     @cached_property
     def source(self) -> Words:
-        return self._words(self.train.source)
+        splits = [pairs.source for pairs in self.corpus.splits.values()]
+        return Words(self.train.source, self._is_tokenised(self.train.source, splits))
 
     @cached_property
     def target(self) -> Words:
-        return self._words(self.train.target)
+        return Words(self.train.target, self._is_tokenised(self.train.target))
 
     @cached_property
     def guard(self) -> LeakageGuard:
@@ -89,7 +93,7 @@ class Enricher:
 
     @cached_property
     def memory_key(self) -> str:
-        return key_of(text_digest(self.train.source), text_digest(self.train.target), self.settings.text)
+        return key_of([(text_digest(side.sentences), side.tokenised) for side in (self.source, self.target)])
 
     @cached_property
     def formal_index(self) -> FormalIndex:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -13,12 +13,9 @@ from filelock import FileLock, Timeout
 from tmcore.errors import InputError
 from tmcore.files import write_bytes
 from tmcore.nmt.task import Finished
+from tmcore.output_folder import OutputFolder, written_files
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _read_json(path: Path) -> Any:
@@ -35,12 +32,19 @@ def _write_json(path: Path, value: object) -> None:
 class SweepFolder:
     """Models are stored under a digest of their data and settings, so none can be taken for another.
 
-    The manifest records what the sweep wrote outside `sweep/`. Any other content there is the user's.
+    Args:
+        work: Where the working files go, under `path`.
+        force: Also replace files that the user made or edited.
+        inputs: Paths that are never replaced.
     """
 
-    def __init__(self, path: Path, work: str = "sweep") -> None:
+    def __init__(
+        self, path: Path, work: str = "sweep", force: bool = False, inputs: Collection[str] = ()
+    ) -> None:
         self.path = path
         self._work = path / work
+        self._command, self._force, self._inputs = work, force, inputs
+        # Only the first format of the manifest fills "written". The output folder now keeps that list.
         self._manifest: dict[str, Any] = {"written": {}, "setup": "", "models": []}
 
     @contextmanager
@@ -66,31 +70,21 @@ class SweepFolder:
         return {(scheme, seed): key for scheme, seed, key in listed}
 
     def remember_models(self, setup: str, keys: Mapping[tuple[int, int], str]) -> None:
-        self._update_manifest(setup=setup, models=[[*model, key] for model, key in sorted(keys.items())])
+        models = [[*model, key] for model, key in sorted(keys.items())]
+        self._manifest |= {"setup": setup, "models": models}
+        _write_json(self._work / "manifest.json", self._manifest)
 
-    def refuse_foreign(self, names: Iterable[str]) -> None:
-        for name in names:
-            if (self.path / name).exists() and not self._is_own(name):
-                raise InputError(
-                    f"{self.path / name} was not written by a sweep, or was edited since, and is in the way. "
-                    "Move it, or choose another folder."
-                )
+    def check(self, names: Collection[str]) -> None:
+        """Fail now, before any training, if writing these files would cost the user one."""
+        self._output().check(names)
+
+    def written(self) -> set[str]:
+        """The names of the files that a sweep wrote here."""
+        return {*self._manifest["written"], *written_files(self.path)}
 
     def publish(self, files: Mapping[str, bytes]) -> None:
         """Make `files` the sweep's whole content outside `sweep/`."""
-        self.refuse_foreign(files)
-        before, now = self._manifest["written"], {name: [_digest(content)] for name, content in files.items()}
-        # Both versions count as ours while they are swapped, in case the run is killed half-way.
-        self._update_manifest(
-            written={name: before.get(name, []) + now.get(name, []) for name in before | now}
-        )
-        for name in before.keys() - now.keys():
-            if self._is_own(name):
-                (self.path / name).unlink()
-        for name, content in files.items():
-            if not (self.path / name).exists() or (self.path / name).read_bytes() != content:
-                write_bytes(self.path / name, content)
-        self._update_manifest(written=now)
+        self._output().publish(files)
 
     def finished(self, key: str) -> Finished | None:
         try:
@@ -115,15 +109,9 @@ class SweepFolder:
     def _model_file(self, key: str, suffix: str) -> Path:
         return self._work / "models" / f"{key}.{suffix}"
 
-    def _is_own(self, name: str) -> bool:
-        path = self.path / name
-        inside = path.resolve().is_relative_to(self.path.resolve())
-        return (
-            inside
-            and path.is_file()
-            and _digest(path.read_bytes()) in self._manifest["written"].get(name, ())
+    def _output(self) -> OutputFolder:
+        # A sweep inside its study's folder is read with that study, and must still replace its own files.
+        inputs = set(self._inputs) - {str((self.path / name).resolve()) for name in self.written()}
+        return OutputFolder(
+            self.path, self._command, force=self._force, inputs=inputs, also_written=self._manifest["written"]
         )
-
-    def _update_manifest(self, **changes: object) -> None:
-        self._manifest = self._manifest | changes
-        _write_json(self._work / "manifest.json", self._manifest)

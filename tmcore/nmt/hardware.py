@@ -3,14 +3,16 @@
 import ctypes
 import os
 import platform
-import threading
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import torch
+from filelock import FileLock, Timeout
 
+from tmcore.cache import cache_folder
 from tmcore.errors import TMLensError
+from tmcore.gpus import usable_gpus
 from tmcore.parallel import worker_count
 
 _BYTES_PER_MODEL = 3 * 1024**3
@@ -18,20 +20,17 @@ _BYTES_PER_MODEL = 3 * 1024**3
 _MODELS_PER_GPU = 4
 _MODELS_ON_CPU = 8
 
-_running: Counter[int] = Counter()
-_running_lock = threading.Lock()
-
 
 def _gpu_places() -> dict[int, int]:
     """How many more models each GPU has memory for."""
     return {
         gpu: min(_MODELS_PER_GPU, torch.cuda.mem_get_info(gpu)[0] // _BYTES_PER_MODEL)
-        for gpu in range(torch.cuda.device_count())
+        for gpu in usable_gpus()
     }
 
 
 def models_at_once(threads: int) -> int:
-    if torch.cuda.is_available():
+    if usable_gpus():
         return max(1, sum(_gpu_places().values()))
     places = min(_MODELS_ON_CPU, worker_count() // threads)
     if hasattr(os, "sysconf"):
@@ -49,11 +48,27 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 
 
 @contextmanager
-def _on_gpu() -> Iterator[torch.device]:
-    with _running_lock:
-        places = _gpu_places()
-        gpu = max(places, key=lambda gpu: (places[gpu] > 0, -_running[gpu]))
-        _running[gpu] += 1
+def least_busy_gpu() -> Iterator[int]:
+    """Take the first free seat on any GPU that has room.
+
+    A seat is a file lock, so that it also counts for other Dask workers on this machine.
+    """
+    places = _gpu_places()
+    gpus = [gpu for gpu, free in places.items() if free] or list(places)
+    for seat, gpu in ((seat, gpu) for seat in count() for gpu in gpus):
+        file = cache_folder() / "gpus" / f"{torch.cuda.get_device_properties(gpu).uuid}-{seat}.lock"
+        try:
+            lock = FileLock(file).acquire(blocking=False)
+        except Timeout:
+            continue
+        with lock:
+            yield gpu
+        return
+
+
+@contextmanager
+def _on_gpu(gpu: int) -> Iterator[torch.device]:
+    torch.backends.cudnn.allow_tf32 = False  # or its LSTMs would decode with 10 bits of precision
     try:
         with torch.cuda.device(gpu), torch.cuda.stream(torch.cuda.Stream()):  # lets models overlap
             yield torch.device("cuda", gpu)
@@ -61,16 +76,14 @@ def _on_gpu() -> Iterator[torch.device]:
         raise TMLensError("The GPU ran out of memory. Lower --jobs or --max-words, and run again.") from error
     finally:
         torch.cuda.empty_cache()  # memory cached for this stream is of no use to the next
-        with _running_lock:
-            _running[gpu] -= 1
 
 
 @contextmanager
 def claimed_device(threads: int) -> Iterator[torch.device]:
     """The least busy GPU, or else `threads` threads of the CPU."""
-    if torch.cuda.is_available():
-        with _on_gpu() as gpu:
-            yield gpu
+    if usable_gpus():
+        with least_busy_gpu() as gpu, _on_gpu(gpu) as device:
+            yield device
         return
     before = torch.get_num_threads()
     torch.set_num_threads(threads)

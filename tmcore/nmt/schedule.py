@@ -5,7 +5,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from tmcore import progress
+from tmcore.nmt.estimate import estimate_model
 from tmcore.nmt.folder import SweepFolder
 from tmcore.nmt.job import Advance, advance
 from tmcore.nmt.presets import Preset
@@ -21,15 +24,41 @@ class Pending:
     key: str
     seed: int
     folder: SweepFolder
-    epoch_cost: int  # in any unit that is the same for all models
+    words: int  # in its training input
     make_task: Callable[[], Task]
     finish: Callable[[Finished], None]
     epochs: float = 0
+    epoch_seconds: float = 0  # as estimated before training
 
 
 def _duration(seconds: float) -> str:
     minutes = max(1, round(seconds / 60))
     return f"{minutes // 60} h {minutes % 60} min" if minutes >= 60 else f"{minutes} min"
+
+
+def _estimate(models: Sequence[Pending], preset: Preset, at_once: int) -> str:
+    """Set every model's `epoch_seconds`, and say how long they will all take.
+
+    Of each corpus, the models with the shortest and the longest input are timed. The rest lie between.
+    """
+    on_gpu = False
+    for folder in dict.fromkeys(model.folder for model in models):
+        by_words = {model.words: model for model in models if model.folder is folder}
+        ends = sorted({min(by_words), max(by_words)})
+        jobs = [(by_words[words].make_task(), preset) for words in ends]
+        timed = list(run_jobs(estimate_model, jobs, at_once))
+        on_gpu |= any(estimate.on_gpu for estimate in timed)
+        for model in models:
+            if model.folder is folder:
+                seconds = np.interp(model.words, ends, [estimate.seconds for estimate in timed])
+                model.epoch_seconds = float(seconds) / preset.max_epochs
+    each = [model.epoch_seconds * preset.max_epochs for model in models]
+    total = _duration(max(sum(each) / at_once, *each))
+    count = "1 model" if len(models) == 1 else f"{len(models)} models, {min(at_once, len(models))} at a time,"
+    return (
+        f"Training {count} on the {'GPU' if on_gpu else 'CPU'} will take about {total}, or less if training "
+        "stops early. After Ctrl-C, the same command goes on where it was."
+    )
 
 
 class _Clock:
@@ -41,14 +70,14 @@ class _Clock:
         self.work_done = 0.0
         self.start = time.monotonic()
 
-    def _work_left(self) -> int:
-        return round(sum(model.epoch_cost * (self.max_epochs - model.epochs) for model in self.models))
+    def _work_left(self) -> float:
+        return sum(model.epoch_seconds * (self.max_epochs - model.epochs) for model in self.models)
 
     def note(self, model: Pending, step: Advance) -> str:
-        self.work_done += model.epoch_cost * (step.epochs - step.epochs_before)
+        self.work_done += model.epoch_seconds * (step.epochs - step.epochs_before)
         model.epochs = self.max_epochs if step.trained else step.epochs
         left = self._work_left()
-        progress.report("Training", self.total - left, self.total)
+        progress.report("Training", round(1000 * (1 - left / self.total)), 1000)
         if step.result is not None:
             status = f"finished after {step.epochs:.0f} epochs"
         else:
@@ -68,6 +97,9 @@ def train_all(
     models: Sequence[Pending], preset: Preset, at_once: int, seconds: float, say: Callable[[str], None]
 ) -> None:
     """Slices of equal time, rather than epochs, keep every worker busy when models differ in speed."""
+    if not models:
+        return
+    say(_estimate(models, preset, at_once))
     waiting, clock = deque(models), _Clock(models, preset.max_epochs)
     active: dict[Pending, tuple[Task, bytes]] = {}
     while waiting or active:

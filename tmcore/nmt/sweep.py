@@ -11,6 +11,9 @@ from tmcore.cache import Results, key_of, text_digest
 from tmcore.corpus import Corpus
 from tmcore.corpus.inputs import SWEEP_SCORES_FILE
 from tmcore.enrichment.enricher import Enricher
+from tmcore.enrichment.references import lines_with_their_reference, reference_warning
+from tmcore.enrichment.schemes import scheme_numbered
+from tmcore.errors import InputError
 from tmcore.files import lines_to_bytes
 from tmcore.nmt.folder import SweepFolder
 from tmcore.nmt.hardware import models_at_once
@@ -23,7 +26,6 @@ from tmcore.retrieval.semantic_vectors import model_identity
 
 DIRECTIONS_FILE = "directions.csv"
 MODEL_VERSION = 1  # raise it when a change to tokens, model, training or search alters translations
-_TARGET_TOKEN_COST = 6  # in source tokens: the output layer takes most of the time
 
 Say = Callable[[str], None]
 
@@ -55,9 +57,14 @@ class _Direction:
 
     def check_folder(self) -> None:
         systems = [system_file(self.corpus, scheme) for scheme in self.schemes]
-        self.folder.refuse_foreign(
-            [*self.study_files, *systems, SWEEP_SCORES_FILE, *competing_files(self.folder.path, self.corpus)]
-        )
+        names = [*self.study_files, *systems, SWEEP_SCORES_FILE]
+        self.folder.check(names)
+        for name in competing_files(self.folder.path, self.corpus):
+            if name not in {*names, *self.folder.written()}:
+                raise InputError(
+                    f"{self.folder.path / name} would be read as part of the sweep's study. "
+                    "Move it, or choose another folder."
+                )
 
     @cached_property
     def _enricher(self) -> Enricher:
@@ -90,30 +97,30 @@ class _Direction:
         for scheme in self.schemes:
             sources = self._sources(scheme)
             digests = [text_digest(lines) for lines in sources.values()]
-            cost = (
-                sum(len(line.split()) for line in sources["train"])
-                + _TARGET_TOKEN_COST * self.maker.target_tokens
-            )
+            words = sum(len(line.split()) for line in sources["train"])
             for seed in self.settings.seeds:
                 model = Model(scheme, seed)
                 keys[model] = key_of(data_key, digests, seed)
-                asked[model] = self._pending(model, keys[model], cost)
+                asked[model] = self._pending(model, keys[model], words)
         self.folder.remember_models(setup, keys)
         for (scheme, seed), key in keys.items():
             if finished := self.folder.finished(key):
                 self.board.add(Model(scheme, seed), finished)
         self._publish()
+        enriched = [scheme_numbered(number) for number in self.settings.schemes if number != BASELINE]
+        if leaked := lines_with_their_reference(self._enricher, enriched):
+            self.say(f"{self.name}: {reference_warning(leaked)}")
         pending = [waiting for model, waiting in asked.items() if model not in self.board.finished]
         self.say(f"{self.name}: {len(asked) - len(pending)} of {len(asked)} models are already finished.")
         return pending
 
-    def _pending(self, model: Model, key: str, cost: int) -> Pending:
+    def _pending(self, model: Model, key: str, words: int) -> Pending:
         return Pending(
             label=f"{self.name} {system_name(model.scheme)} seed {model.seed}",
             key=key,
             seed=model.seed,
             folder=self.folder,
-            epoch_cost=cost,
+            words=words,
             make_task=lambda: self.maker.task(self._sources(model.scheme)),
             finish=partial(self._finish, model, key),
         )
@@ -133,9 +140,14 @@ class _Direction:
         self.folder.publish(files)
 
 
-def _sweep_all(corpora: Mapping[Path, Corpus], settings: SweepSettings, say: Say) -> list[Scoreboard]:
+def _sweep_all(
+    corpora: Mapping[Path, Corpus], settings: SweepSettings, say: Say, force: bool
+) -> list[Scoreboard]:
     # Unusable input is refused before any folder is made.
-    directions = [_Direction(corpus, SweepFolder(out), settings, say) for out, corpus in corpora.items()]
+    directions = [
+        _Direction(corpus, SweepFolder(out, force=force, inputs=corpus.read_from), settings, say)
+        for out, corpus in corpora.items()
+    ]
     with ExitStack() as stack:
         for direction in directions:
             stack.enter_context(direction.folder.locked())
@@ -147,20 +159,25 @@ def _sweep_all(corpora: Mapping[Path, Corpus], settings: SweepSettings, say: Say
     return [direction.board for direction in directions]
 
 
-def run_sweep(corpus: Corpus, out: Path, settings: SweepSettings, say: Say = _silent) -> Scoreboard:
-    """Train whatever `out` still lacks. `say` hears how it goes."""
-    return _sweep_all({out: corpus}, settings, say)[0]
+def run_sweep(
+    corpus: Corpus, out: Path, settings: SweepSettings, say: Say = _silent, force: bool = False
+) -> Scoreboard:
+    """Train the models that `out` still lacks, and write them there as a study.
+
+    `say` is called with each message on progress. `force` also replaces files that the user made or edited.
+    """
+    return _sweep_all({out: corpus}, settings, say, force)[0]
 
 
 def run_directions(
-    corpora: Sequence[Corpus], out: Path, settings: SweepSettings, say: Say = _silent
+    corpora: Sequence[Corpus], out: Path, settings: SweepSettings, say: Say = _silent, force: bool = False
 ) -> pd.DataFrame:
     """Sweep each direction into a folder of its own in `out`, from one queue of models. Returns Table 6."""
-    with SweepFolder(out, work="sweep/directions").locked() as folder:
-        folder.refuse_foreign([DIRECTIONS_FILE])
+    with SweepFolder(out, work="sweep/directions", force=force).locked() as folder:
+        folder.check([DIRECTIONS_FILE])
         folder.publish({})  # an earlier table must not outlive the results behind it
         folders = {out / direction_name(corpus): corpus for corpus in corpora}
-        boards = _sweep_all(folders, settings, say)
+        boards = _sweep_all(folders, settings, say, force)
         table = by_direction(dict(zip((path.name for path in folders), boards, strict=True)))
         folder.publish({DIRECTIONS_FILE: table.to_csv(index=False, lineterminator="\n").encode()})
     return table

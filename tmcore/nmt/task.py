@@ -82,8 +82,8 @@ class TaskMaker:
                     f"No {name} pair of {corpus.name} has 1 to {MAX_TRAINING_TOKENS} tokens on both sides."
                 )
         self.left_out = len(lengths["train"]) - len(self.rows["train"])
-        self.target_tokens = sum(map(len, self.targets["train"]))
-        ratio = self.target_tokens / lengths["train"][self.rows["train"]].sum()
+        target_tokens = sum(map(len, self.targets["train"]))
+        ratio = target_tokens / lengths["train"][self.rows["train"]].sum()
         inputs = np.concatenate([lengths["dev"], lengths["test"]])
         self.limits = np.minimum(2 * ratio * inputs + 10, MAX_OUTPUT_TOKENS).astype(np.int64) * (inputs > 0)
         self.unspaced_target = is_unspaced(corpus.splits["train"].target)

@@ -44,6 +44,17 @@ def loss_gradient(logits: Tensor, target: Tensor, smoothing: float) -> Tensor:
     return gradient.mul_((words != PAD).to(gradient.dtype) / len(target))
 
 
+def scaled_loss_gradient(
+    logits: Tensor, target: Tensor, smoothing: float, scaler: torch.amp.GradScaler
+) -> Tensor:
+    """`loss_gradient` times the scaler's factor, in the precision of `logits`.
+
+    Most unscaled entries are too small for float16, so they are rounded to it only after scaling.
+    """
+    wide = logits.float() if logits.dtype == torch.float16 else logits
+    return scaler.scale(loss_gradient(wide, target, smoothing)).to(logits.dtype)
+
+
 class Trainer:
     """Early stopping on the dev loss: when `finished`, the model holds the weights of its best epoch."""
 
@@ -72,7 +83,7 @@ class Trainer:
     @property
     def epochs(self) -> float:
         """How many are done, with the fraction of the present one."""
-        return len(self.history.dev_losses) + self.history.batch / len(self._epoch_batches())
+        return len(self.history.dev_losses) + self.history.batch / len(self.epoch_batches())
 
     def state(self) -> dict[str, Any]:
         return {
@@ -94,7 +105,7 @@ class Trainer:
 
     def step(self) -> None:
         """One update and, at the end of an epoch, the check on dev."""
-        self.update(self._epoch_batches()[self.history.batch])
+        self.update(self.epoch_batches()[self.history.batch])
         self.history.batch += 1
         if self.history.batch == len(self._batches):
             self._end_epoch()
@@ -108,7 +119,7 @@ class Trainer:
             logits = self.model(source, target)
         self.model.noise = None
         logits.backward(
-            self.scaler.scale(loss_gradient(logits.detach(), target, self.preset.label_smoothing))
+            scaled_loss_gradient(logits.detach(), target, self.preset.label_smoothing, self.scaler)
         )
         self.scaler.unscale_(self.optimizer)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), _MAX_GRADIENT_NORM)
@@ -133,7 +144,8 @@ class Trainer:
     def _tensors(self, pairs: Parallel, rows: np.ndarray) -> list[Tensor]:
         return [torch.from_numpy(side.padded(rows)).to(self.device) for side in pairs]
 
-    def _epoch_batches(self) -> list[np.ndarray]:
+    def epoch_batches(self) -> list[np.ndarray]:
+        """The rows of each batch of the present epoch."""
         if not self._batches:
             random = np.random.default_rng((self.seed, len(self.history.dev_losses)))
             size = self.preset.batch_sentences

@@ -18,12 +18,25 @@ TOKEN = regex.compile(r"[^\s\x1c-\x1f]+")  # what str.split() yields
 _CLAUSE_END = regex.compile(r"[.,!?。、，！？।؟،](?=\s|$)|[。、，！？]")
 _DETACHED_CLAUSE_END = regex.compile(r"(?<=\s)[.,!?。、，！？।؟،](?=\s|$)")
 _SAMPLE_SIZE = 2000
+_MOST_ATTACHED = 0.2  # tokenisers leave the full stop on abbreviations and ordinals
+
+
+def _clause_ends(sentences: Sequence[str]) -> tuple[int, int]:
+    """Count the full stops, commas and the like in a sample: those that touch a word, and all."""
+    text = "\n".join(sentences[:: max(1, len(sentences) // _SAMPLE_SIZE)])
+    marks = len(_CLAUSE_END.findall(text))
+    return marks - len(_DETACHED_CLAUSE_END.findall(text)), marks
+
+
+def looks_raw(sentences: Sequence[str]) -> bool:
+    """Whether punctuation often touches the word before it."""
+    attached, marks = _clause_ends(sentences)
+    return attached > _MOST_ATTACHED * marks
 
 
 def looks_tokenised(sentences: Sequence[str]) -> bool:
-    """Whether most clause-ending punctuation stands apart from the word before it."""
-    text = "\n".join(sentences[:: max(1, len(sentences) // _SAMPLE_SIZE)])
-    return len(_DETACHED_CLAUSE_END.findall(text)) > len(_CLAUSE_END.findall(text)) / 2
+    """Whether there is punctuation, and it stands apart from the words."""
+    return _clause_ends(sentences)[1] > 0 and not looks_raw(sentences)
 
 
 class Words:

@@ -28,8 +28,10 @@ def model_identity(model: str) -> tuple[object, ...]:
 def _load(identity: tuple[object, ...]) -> Any:
     """On the GPU, if there is one."""
     library, torch = import_extra("sentence_transformers", "enrich"), import_extra("torch", "enrich")
+    from tmcore.gpus import best_device
+
     try:
-        model = library.SentenceTransformer(identity[0])
+        model = library.SentenceTransformer(identity[0], device=best_device())
     except Exception as error:  # the hub, the file readers and the model classes each raise their own
         reason = str(error).strip().partition("\n")[0]
         raise InputError(f"Cannot load the sentence-transformers model '{identity[0]}': {reason}") from error
@@ -71,7 +73,9 @@ def nearest(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Cosines and rows of each query's nearest entries outside its group; -inf where there are too few."""
     torch = import_extra("torch", "enrich")
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    from tmcore.gpus import usable_gpus
+
+    device = next((f"cuda:{gpu}" for gpu in usable_gpus()), "cpu")
     memory, groups = (torch.as_tensor(array, device=device) for array in (entries, entry_groups))
     count = min(count, len(entries))
     cosines, rows = np.empty((len(queries), count), np.float32), np.empty((len(queries), count), np.int64)
