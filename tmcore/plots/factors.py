@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tmcore.analysis import factors
+from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.factors import ranks
 from tmcore.analysis.factors.experiment import scheme_of
 from tmcore.analysis.factors.findings import MIN_BOX, label, mean_places, places
@@ -16,7 +17,6 @@ from tmcore.analysis.factors.sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.plots.scores import interval_rows
 from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, new_figure, plain
-from tmcore.study import Study
 
 _PANEL_GAP = 0.4  # in boxes
 _CHARACTERS_ACROSS = 110
@@ -152,12 +152,12 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
     return figure
 
 
-def schemes(study: Study, metric: str = "bleu") -> go.Figure:
+def schemes(study: Evaluation, metric: str = "bleu") -> go.Figure:
     """The box plots of a study whose systems are named by scheme."""
     return factor_boxes(from_study(study, metric == "bertscore"), metric)
 
 
-def length_differences(study: Study, table: pd.DataFrame, metric: str = "bleu") -> go.Figure:
+def length_differences(study: Evaluation, table: pd.DataFrame, metric: str = "bleu") -> go.Figure:
     """For a table from `factors.by_length`."""
     unit = length_unit(study)
     names = [f"{row.length} {unit} ({row.sentences:,} sentences)" for row in table.itertuples()]
