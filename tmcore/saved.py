@@ -5,28 +5,24 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any, get_type_hints
 
 import numpy as np
 
 from tmcore import __version__
 from tmcore.analysis.settings import Settings
+from tmcore.annotations import Annotations
 from tmcore.cache import Arrays, Results
-from tmcore.corpus import Corpus, archive, sources
+from tmcore.corpus import Corpus, Pairs, archive, sources
+from tmcore.corpus.plan import Choices
 from tmcore.corpus.sources import DataFile
+from tmcore.errors import InputError
 
 _RESULTS = "results/"
-
-
-@dataclass
-class Annotations:
-    """What the user adds to a study. Lines count from 1."""
-
-    starred: set[int] = field(default_factory=set)
-    notes: dict[int, str] = field(default_factory=dict)
-    title: str = ""
-    summary: str = ""
+_WRITER = f"TM Lens {__version__}"
+_DERIVED_ARRAYS = {"table", "json"}  # tables and data checks, whose form changes between versions
 
 
 class _NotComputed(Exception):
@@ -34,7 +30,7 @@ class _NotComputed(Exception):
 
 
 class UsedResults(Results):
-    """Those results that one study draws from a store. The store may also hold other visitors' uploads."""
+    """Records which results one study draws from a store, which may also hold other studies' results."""
 
     def __init__(self, store: Results) -> None:
         super().__init__(on_disk=False)
@@ -70,7 +66,7 @@ def pack(corpus: Corpus, settings: Settings, results: Results, annotations: Anno
     manifest = {
         "format": archive.FORMAT,
         "version": archive.VERSION,
-        "written_by": f"TM Lens {__version__}",
+        "written_by": _WRITER,
         "settings": asdict(settings),
         "annotations": asdict(annotations),
     }
@@ -85,15 +81,7 @@ def pack(corpus: Corpus, settings: Settings, results: Results, annotations: Anno
     return file.getvalue()
 
 
-def annotations_from(given: dict[str, Any], sentences: int) -> Annotations:
-    starred = set(map(int, given["starred"]))
-    notes = {int(line): str(note) for line, note in given["notes"].items()}
-    if not all(1 <= line <= sentences for line in (*starred, *notes)):
-        raise ValueError("a star or a note is on a line that the test set lacks.")
-    return Annotations(starred, notes, str(given["title"]), str(given["summary"]))
-
-
-def _settings(given: dict[str, Any]) -> Settings:
+def settings_from_json(given: dict[str, Any]) -> Settings:
     for name, kind in get_type_hints(Settings).items():
         value = given.get(name, getattr(Settings, name))
         if not (isinstance(value, kind) or (isinstance(value, int) and issubclass(float, kind))):
@@ -102,15 +90,36 @@ def _settings(given: dict[str, Any]) -> Settings:
 
 
 def unpack(file: DataFile, corpus: Corpus) -> tuple[Settings, Results, Annotations]:
-    """All that the file holds besides `corpus`."""
+    """Read all that the file holds besides `corpus`."""
     packed, manifest = archive.open_saved(file)
+    is_current = (manifest["version"], manifest.get("written_by")) == (archive.VERSION, _WRITER)
     # Anyone may have written these results, so neither they nor what follows from them enter the disk cache.
     results = Results(on_disk=False)
     with sources.reading(file.name):
         for member in packed.namelist():
             if member.startswith(_RESULTS) and member.endswith(".npy"):
                 _, key, name = member.removesuffix(".npy").split("/")
-                array = np.load(io.BytesIO(packed.read(member)), allow_pickle=False)
-                results.in_memory.setdefault(key, {})[name] = array
-        annotations = annotations_from(manifest["annotations"], len(corpus.test))
-        return _settings(manifest["settings"]), results, annotations
+                if is_current or name not in _DERIVED_ARRAYS:
+                    array = np.load(io.BytesIO(packed.read(member)), allow_pickle=False)
+                    results.in_memory.setdefault(key, {})[name] = array
+        annotations = Annotations.from_json(manifest["annotations"], len(corpus.test))
+        return settings_from_json(manifest["settings"]), results, annotations
+
+
+def protect_notes(path: Path, annotations: Annotations, test: Pairs) -> None:
+    """Refuse to replace the saved study at `path` if it holds anything of the user's that these lack."""
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return
+    file = sources.on_disk(path.resolve(), str(path), None)
+    try:
+        _, manifest = archive.open_saved(file)
+        old_test = archive.read_corpus(file, Choices()).test
+        with sources.reading(file.name):
+            old = Annotations.from_json(manifest["annotations"], len(old_test))
+    except InputError as error:
+        raise InputError(f"{error} It may hold notes, so it is not replaced. Choose another name.") from error
+    if not annotations.includes(old.moved(old_test, test)):
+        raise InputError(
+            f"{path} holds stars or notes that this study lacks, so it is not replaced. "
+            "Choose another name, or give that file as the study to carry its notes over."
+        )

@@ -9,9 +9,11 @@ import pandas as pd
 import pytest
 import sacrebleu
 
-from tmcore import files
+from tmcore import files, saved
+from tmcore.analysis import memories
+from tmcore.annotations import MarkedLine
 from tmcore.cache import Results, cache_size
-from tmcore.corpus import limits, load_corpus
+from tmcore.corpus import Corpus, Pairs, limits, load_corpus
 from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
 from tmcore.report import catalogue
@@ -35,7 +37,9 @@ def with_json(**changes):
 
 def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, monkeypatch):
     study = sample.with_settings(match="chrf++", threshold=20.0)
-    study.annotations = Annotations({1, 200}, {3: "two\nlines"}, "Title", "Summary")
+    study.annotations = Annotations({1, 200}, {3: "two\nlines"}, "Title", "Summary", {"factors": ["a"]})
+    study.annotations.by_line["comments"] = {7: {"by": "a reader"}}
+    study.annotations.unplaced.append(MarkedLine(4, "gone", "weg", note="kept"))
     study.save(tmp_path / "a.tmlens", ["ter"])
     tables = {name: make() for name, make in catalogue.tables(study).items()}
     report, results = report_bytes(study, ["ter"]), summary(study, ["chrf", "ter"])
@@ -58,6 +62,8 @@ def test_odd_text_survives_and_no_path_is_written(hostile, tmp_path):
         name="not UTF-8: \udcff",
         extra_references=[[None, "a\nb", "\u2028", "\0", "e\u0301", "", "😀"]],
         own_scores={"rating": {"=1+1": [math.nan, *[0.1] * 6]}},
+        ratings={"rating": {"=1+1": {"a": [math.nan, *[0.1] * 6]}}},
+        lower_is_better={"rating": True},
         sweep_scores="name,bleu\n",
         read_from=frozenset(["/home/private/train.en"]),
     )
@@ -99,6 +105,11 @@ def test_version_1_opens(version_1):
     assert study.corpus_scores("rating", ["draft"]) == pytest.approx([4])
 
 
+def test_version_1_keeps_its_searches(version_1, monkeypatch):
+    monkeypatch.setattr(memories, "search", lambda *_, **__: pytest.fail("a search was run again"))
+    assert Study.load(version_1).output("Oracle (all)")
+
+
 def test_its_results_never_enter_the_disk_cache(version_1, tmp_path, monkeypatch):
     monkeypatch.setenv("TMLENS_CACHE", str(tmp_path))
     study = Study.load(version_1)
@@ -113,9 +124,9 @@ def test_commands_take_it_as_a_study(tmlens, version_1, tmp_path):
 
     (tmp_path / "new.de").write_text("Die Suppe\nist\nnoch\nheiß\n")
     tmlens("save", version_1, "--system", tmp_path / "new.de", "--seed", "8", "--out", tmp_path / "b.tmlens")
-    saved = run(tmp_path / "b.tmlens")
-    assert "seed:8" in saved["signature"] and "match=[chrF2++" in saved["signature"]
-    assert [row["name"] for row in saved["scores"]][-2:] == ["draft", "new"]
+    result = run(tmp_path / "b.tmlens")
+    assert "seed:8" in result["signature"] and "match=[chrF2++" in result["signature"]
+    assert [row["name"] for row in result["scores"]][-2:] == ["draft", "new"]
     assert Study.load(tmp_path / "b.tmlens").annotations.starred == {1, 3}
     assert "Die Suppe ist noch heiß." in tmlens("match", version_1, "-q", "The soup is hot").stdout
 
@@ -144,7 +155,7 @@ def pickled(_):
 @pytest.mark.parametrize(
     ("member", "change", "message"),
     [
-        ("study.json", with_json(version=2), "newer TM Lens, in format 2"),
+        ("study.json", with_json(version=99), "newer TM Lens, in format 99"),
         ("study.json", with_json(format="other"), "not a saved study"),
         ("study.json", lambda _: "[", "damaged"),
         ("study.json", with_json(settings={"colour": 1}), "damaged"),
@@ -198,3 +209,10 @@ def test_saving_spares_its_input_and_survives_a_failed_write(version_1, tmp_path
     with pytest.raises(OSError, match="No space"):
         study.save(other)
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [version_1.read_bytes()] * 2
+
+
+def test_a_corpus_without_a_test_set_is_saved(version_1):
+    corpus = load_corpus(version_1)
+    corpus = Corpus("early", "en", "de", Pairs([], []), corpus.train, corpus.dev)
+    content = saved.pack(corpus, Settings(), Results(on_disk=False), Annotations())
+    assert load_corpus([in_memory("a.tmlens", content)]) == corpus

@@ -9,22 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from tmcore.corpus import limits, sources
-from tmcore.corpus.model import Corpus, Note, Pairs, Part
-from tmcore.corpus.plan import Choices
-from tmcore.corpus.roles.direction import safe_tag
+from tmcore.corpus.model import Corpus, Note, Pairs, Part, Reading
+from tmcore.corpus.plan import Choices, safe_tag
 from tmcore.corpus.sources import DataFile
 from tmcore.corpus.vocabulary import same_language
 from tmcore.errors import InputError
 
 SUFFIX = ".tmlens"
-FORMAT, VERSION = "tmlens-study", 1  # raise it with any change to the layout, and keep reading the old ones
+FORMAT, VERSION = "tmlens-study", 2  # raise it with any change to the layout, and keep reading the old ones
 MANIFEST, CORPUS = "study.json", "corpus.json"
 
 Paths = str | Path | Sequence[str | Path | DataFile]
 
 
 def find_saved(paths: Paths, root: Path | None = None) -> DataFile | None:
-    """The saved study that `paths` names, if it names one."""
+    """Return the saved study that `paths` names, if it names one."""
     listed = [paths] if isinstance(paths, str | Path) else paths
     saved = [p for p in listed if str(p.name if isinstance(p, DataFile) else p).lower().endswith(SUFFIX)]
     if not saved:
@@ -37,7 +36,7 @@ def find_saved(paths: Paths, root: Path | None = None) -> DataFile | None:
 
 
 def open_saved(file: DataFile) -> tuple[zipfile.ZipFile, dict[str, Any]]:
-    """The zip and its manifest, once their size and version are known to be acceptable."""
+    """Open the zip and read its manifest. Refuse one that is too large or too new."""
     archive = sources.open_zip(file.name, file.read())
     with sources.reading(file.name):
         manifest = json.loads(archive.read(MANIFEST)) if MANIFEST in archive.namelist() else {}
@@ -51,15 +50,27 @@ def open_saved(file: DataFile) -> tuple[zipfile.ZipFile, dict[str, Any]]:
     return archive, manifest
 
 
+def _scores_as_json(scores: dict[str, Any] | list[float]) -> object:
+    """JSON has no NaN, so a missing score becomes null."""
+    if isinstance(scores, dict):
+        return {name: _scores_as_json(inner) for name, inner in scores.items()}
+    return [None if math.isnan(score) else score for score in scores]
+
+
+def _scores(given: Any, depth: int, count: int) -> Any:
+    """Read lists of `count` scores, nested in `depth` levels of names."""
+    if depth:
+        return {name: _scores(inner, depth - 1, count) for name, inner in given.items()}
+    if len(given) != count:
+        raise ValueError(f"{CORPUS} should hold a list of {count:,} scores, and does not.")
+    return [math.nan if score is None else float(score) for score in given]
+
+
 def corpus_as_json(corpus: Corpus) -> dict[str, Any]:
     def split(pairs: Pairs) -> dict[str, Any]:
         parts = [asdict(part) for part in pairs.parts]
         return vars(pairs) | {"parts": parts, "notes": list(map(asdict, pairs.notes))}
 
-    own_scores = {
-        metric: {name: [None if math.isnan(s) else s for s in scores] for name, scores in by_system.items()}
-        for metric, by_system in corpus.own_scores.items()
-    }
     plain = (
         "name",
         "description",
@@ -70,9 +81,12 @@ def corpus_as_json(corpus: Corpus) -> dict[str, Any]:
         "extra_references",
         "labels",
         "sweep_scores",
+        "lower_is_better",
     )
     return {name: getattr(corpus, name) for name in plain} | {
-        "own_scores": own_scores,
+        "own_scores": _scores_as_json(corpus.own_scores),
+        "ratings": _scores_as_json(corpus.ratings),
+        "roles": list(map(asdict, corpus.roles)),
         "notes": list(map(asdict, corpus.notes)),
         "splits": {name: split(pairs) for name, pairs in corpus.splits.items()},
     }
@@ -97,16 +111,12 @@ def _pairs(split: dict[str, Any]) -> Pairs:
 
 def _corpus(given: dict[str, Any]) -> Corpus:
     splits: dict[str, Any] = {name: _pairs(split) for name, split in given["splits"].items()}
+    if splits.keys() >= {"train", "dev"}:
+        splits.setdefault("test", Pairs([], []))
     count = len(splits["test"])
     for references in given["extra_references"]:
         _texts([text or "" for text in references], count)
-    own_scores = {
-        metric: {
-            name: [math.nan if s is None else float(s) for s, _ in zip(scores, range(count), strict=True)]
-            for name, scores in by_system.items()
-        }
-        for metric, by_system in given["own_scores"].items()
-    }
+    directions = given.get("lower_is_better", {})  # the first format had no directions, ratings or roles
     return Corpus(
         name=str(given["name"]),
         description=str(given["description"]),
@@ -116,7 +126,10 @@ def _corpus(given: dict[str, Any]) -> Corpus:
         systems={name: _texts(texts, count) for name, texts in given["systems"].items()},
         labels={name: _texts(texts, count) for name, texts in given["labels"].items()},
         extra_references=given["extra_references"],
-        own_scores=own_scores,
+        own_scores=_scores(given["own_scores"], 2, count),
+        ratings=_scores(given.get("ratings", {}), 3, count),
+        lower_is_better={name: None if lower is None else bool(lower) for name, lower in directions.items()},
+        roles=tuple(Reading(**reading) for reading in given.get("roles", [])),
         sweep_scores=str(given["sweep_scores"]),
         notes=tuple(Note(**note) for note in given["notes"]),
         **splits,
@@ -124,7 +137,7 @@ def _corpus(given: dict[str, Any]) -> Corpus:
 
 
 def read_corpus(file: DataFile, choices: Choices, nfc: bool = True) -> Corpus:
-    """The corpus as it was saved, or turned round where the choices ask for the other direction."""
+    """Read the corpus as it was saved, or turned round where the choices ask for the other direction."""
     archive, _ = open_saved(file)
     with sources.reading(file.name):
         corpus = replace(_corpus(json.loads(archive.read(CORPUS))), read_from=frozenset([file.identity]))

@@ -17,7 +17,7 @@ from tmcore.corpus.sources import reading
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.errors import InputError
 from tmcore.files import write_bytes
-from tmcore.saved import Annotations, annotations_from, as_json
+from tmcore.saved import Annotations, as_json
 from tmcore.study import Study
 
 VERSION = 1
@@ -50,7 +50,7 @@ def _read(path: Path, study: Study) -> Annotations | None:
         stored = json.loads(path.read_bytes())
         if stored["version"] != VERSION:
             raise InputError(f"{path} holds notes from a newer TM Lens. Upgrade, or move the file away.")
-        return annotations_from(stored["annotations"], len(study.corpus.test))
+        return Annotations.from_json(stored["annotations"], len(study.corpus.test))
 
 
 def own_annotations(study: Study) -> Annotations:
