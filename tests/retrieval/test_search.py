@@ -6,14 +6,14 @@ import pytest
 import sacrebleu
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
 from tmcore import TMLensError, best_matches, top_matches
 from tmcore.corpus import read_lines
 from tmcore.languages import WORD
 from tmcore.metrics.symbols import characters
-from tmcore.retrieval import search
-from tmcore.retrieval.subsequence import subsequence_lengths
+from tmcore.retrieval import counting, search, sketching
+from tmcore.retrieval.edits import edit_distances
 
 PIECES = [
     "a",
@@ -107,14 +107,40 @@ def test_long_and_repetitive_segments(case):
     assert_equals_brute_force(case, [*texts[:7], "a" * 3000], [*texts[5:], "a" * 70_000, "a" * 2999])
 
 
+@pytest.mark.parametrize("steps", [0, 10**6], ids=["falls back on counting", "never falls back"])
+def test_the_sketch_and_its_fallback_are_exact_on_long_repetitive_lines(steps, monkeypatch):
+    monkeypatch.setattr(sketching, "STEPS_PER_ENTRY_SYMBOL", steps)
+    monkeypatch.setattr(sketching, "STEPS_PER_QUERY_SYMBOL", steps)
+    draw = random.Random(5)
+    lengths = [1, 2, 5, 6, 7, 56, 57, 58, 64, 114, 115, 339, 340, 341, 900]
+    texts = ["".join(draw.choices(letters, k=k)) for letters in ("a", "ab", "abcdefg") for k in lengths]
+    assert_equals_brute_force("chrf", texts[::2], [*texts[1::2], "a" * 41_000], k=3)
+
+
+@pytest.mark.parametrize(("k", "threshold", "beta"), [(1, 0, 2), (5, 0, 0.5), (80, 0, 2), (3, 70, 3)])
+def test_the_sketch_equals_counting_over_many_blocks_and_tiles(k, threshold, beta, monkeypatch):
+    draw = random.Random(6)
+    words = ["".join(draw.choices("abcdefghij語", k=draw.randint(1, 7))) for _ in range(200)]
+    queries, entries = (
+        [" ".join(draw.choices(words, k=draw.randint(0, 9))) for _ in range(n)] for n in (1100, 900)
+    )
+    monkeypatch.setattr(sketching, "STEPS_PER_ENTRY_SYMBOL", 10**6)
+    monkeypatch.setattr(sketching, "BLOCKS_AT_ONCE", 2)
+    monkeypatch.setattr(sketching, "POSITIONS_PER_TILE", 3000)
+    sketched = top_matches(queries, entries, k=k, threshold=threshold, beta=beta)
+    monkeypatch.setattr(search, "suits_sketch", lambda matcher: False)
+    counted = top_matches(queries, entries, k=k, threshold=threshold, beta=beta)
+    assert np.array_equal(sketched.index, counted.index) and np.array_equal(sketched.score, counted.score)
+
+
 @pytest.mark.parametrize("letters", ["a", "ab", "abcdefghijklmnopqrstuvwxyz"])
-def test_subsequences_equal_rapidfuzzs_across_word_boundaries(letters):
+def test_edit_distances_equal_rapidfuzzs_across_word_boundaries(letters):
     draw = random.Random(4)
     texts = ["".join(draw.choices(letters, k=k)) for k in (0, 1, 7, 63, 64, 65, 127, 128, 129, 400) * 2]
     entry, query = np.divmod(np.arange(len(texts) ** 2), len(texts))
     symbols = characters(texts)
-    found = subsequence_lengths(symbols, symbols, query, entry, np.zeros(128, np.uint32))
-    assert found.tolist() == [LCSseq.similarity(a, b) for a in texts for b in texts]
+    found = edit_distances(symbols, symbols, query, entry, np.zeros(128, np.uint32))
+    assert found.tolist() == [Levenshtein.distance(a, b) for a in texts for b in texts]
 
 
 @pytest.mark.parametrize("case", ["chrf", "bleu", "edit"])
@@ -139,7 +165,7 @@ def test_threads_shards_and_blocks_change_nothing(metric, monkeypatch):
     whole = top_matches(queries, entries, metric, threads=1)
     monkeypatch.setattr(search, "MIN_ENTRIES_PER_SHARD", 1)
     monkeypatch.setattr(search, "MAX_ENTRIES_PER_SHARD", 70)
-    monkeypatch.setattr(search, "MAX_QUERIES_PER_BLOCK", 40)
+    monkeypatch.setattr(counting, "MAX_QUERIES_PER_BLOCK", 40)
     for threads in 1, 2, 7:
         split = top_matches(queries, entries, metric, threads=threads)
         assert np.array_equal(split.index, whole.index) and np.array_equal(split.score, whole.score)

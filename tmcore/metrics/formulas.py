@@ -8,13 +8,14 @@ import math
 import sys
 
 import numpy as np
-from numba import njit
+
+from tmcore.compiled import compiled
 
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)  # Python's own sum(), which sacrebleu calls
 _LOG_OF_ZERO = -9999999999.0
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def chrf_scores(counts: np.ndarray, beta: float, scores: np.ndarray) -> None:
     orders, factor = counts.shape[1] // 3, beta**2
     for row in range(len(counts)):
@@ -32,7 +33,7 @@ def chrf_scores(counts: np.ndarray, beta: float, scores: np.ndarray) -> None:
             scores[row] = 100 * ((1 + factor) * precision * recall / (factor * precision + recall))
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def bleu_scores(counts: np.ndarray, effective_order: bool, scores: np.ndarray) -> None:
     orders = counts.shape[1] // 3
     for row in range(len(counts)):

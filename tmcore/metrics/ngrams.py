@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tmcore.compiled import compiled
 from tmcore.metrics.symbols import Symbols
 
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -26,7 +26,7 @@ def number_ngrams(text: Symbols, orders: int) -> Ngrams:
     return Ngrams(at, keys[:count])
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _number(
     values: np.ndarray, offsets: np.ndarray, table: np.ndarray, shift: int, at: np.ndarray, keys: np.ndarray
 ) -> int:
@@ -65,7 +65,7 @@ def clipped_matches(text: Symbols, orders: int, hypotheses: np.ndarray, referenc
     return matches
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _clip(
     at: np.ndarray,
     offsets: np.ndarray,

@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numba import njit
 
+from tmcore.compiled import compiled
 from tmcore.languages import SPACED_LETTERS, WORD
 
 _KANA_OR_HAN = "[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
@@ -25,6 +25,9 @@ class Symbols(NamedTuple):
     @property
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
+
+    def segment(self, number: int) -> list[int]:
+        return self.values[self.offsets[number] : self.offsets[number + 1]].tolist()
 
     def take(self, segments: np.ndarray) -> "Symbols":
         lengths = self.lengths[segments]
@@ -50,7 +53,7 @@ def characters(segments: Sequence[str]) -> Symbols:
     return Symbols(values[: offsets[-1]], offsets)
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _drop_spaces(codes: np.ndarray, offsets: np.ndarray, is_space: np.ndarray, kept: np.ndarray) -> None:
     count, start = 0, 0
     for segment in range(1, len(offsets)):

@@ -1,14 +1,16 @@
 """Counts TER's edits under the limits of sacrebleu's search, so that the counts are equal."""
 
 import math
+from functools import partial
 
 import numpy as np
-from numba import njit
+
+from tmcore.compiled import compiled
 
 _BEAM, _LONGEST_MOVE, _FARTHEST_MOVE, _MOST_TRIES = 25, 10, 50, 1000
 _UNREACHED = 1 << 40
 
-_helper = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")
+_helper = partial(compiled, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")
 
 
 @_helper
@@ -112,7 +114,7 @@ def _edits(output: np.ndarray, reference: np.ndarray) -> int:
         moves += 1
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def count_edits(
     words: np.ndarray, offsets: np.ndarray, outputs: np.ndarray, references: np.ndarray, edits: np.ndarray
 ) -> None:

@@ -1,9 +1,11 @@
 """Bit-sliced counters: plane p holds bit p of every lane's count, so one instruction serves 512 lanes.
 
-numba has no vector types, so these two steps are written as LLVM vector code, which runs on any processor.
-They are compiled into `scan`, whose cache notices only its own file: touch that after an edit here.
+numba has no vector types, so these steps are written as LLVM vector code, which runs on any processor.
+They are compiled into `scan` and `sketch`, whose caches notice only their own files: touch those after an
+edit here.
 """
 
+from itertools import accumulate, zip_longest
 from typing import Any
 
 from llvmlite import ir
@@ -14,12 +16,16 @@ from numba.extending import intrinsic
 PLANES = 7
 ROWS_PER_ADD = 8
 ROWS_PER_DRAIN = 2**PLANES - ROWS_PER_ADD
+_SUM_PLANES = 11
+PLAIN_ROWS, CHAINED_ROWS = 3, 4
+POSITIONS_PER_STEP = 4
+MAX_SUMMED_POSITIONS = 340  # times six addends, this fits the planes
 
 _BITS = ir.VectorType(ir.IntType(64), 8)
 _FLAGS, _BYTES, _COUNTS = (ir.VectorType(ir.IntType(width), 64) for width in (1, 8, 16))
 
 
-def _addressing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def addressing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Returns `address(argument, *indexes)`, a pointer into one of the intrinsic's array arguments."""
 
     def address(argument: int, *indexes: Any, of: ir.Type | None = None) -> Any:
@@ -32,23 +38,36 @@ def _addressing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return address
 
 
+def _add_to_plane(builder: Any, plane: Any, addends: list[Any]) -> list[Any]:
+    """Add rows to one plane with full adders. Returns the carries, which are half as many."""
+    total, carries = builder.load(plane, align=8), []
+    for a, b in zip_longest(addends[::2], addends[1::2], fillvalue=_BITS(None)):
+        either = builder.xor(a, b)
+        carries.append(builder.or_(builder.and_(a, b), builder.and_(total, either)))
+        total = builder.xor(total, either)
+    builder.store(total, plane, align=8)
+    return carries
+
+
+def _as_bytes(builder: Any, words: list[Any]) -> Any:
+    """The counts of 64 lanes, from their words in up to eight planes."""
+    total = _BYTES(None)
+    for plane, word in enumerate(words):
+        added = builder.add(total, _BYTES([1 << plane] * 64))
+        total = builder.select(builder.bitcast(word, _FLAGS), added, total)
+    return builder.zext(total, _COUNTS)
+
+
 @intrinsic
 def add_rows(typing: Any, planes: Any, bits: Any, rows: Any, first: Any, word: Any) -> Any:
     """Add the eight rows `bits[rows[first:]]` to the counters of the 512 lanes from `word` on."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address, (*_, first, word) = _addressing(context, builder, signature, values), values
+        address, (*_, first, word) = addressing(context, builder, signature, values), values
         chosen = [builder.load(address(2, builder.add(first, first.type(i)))) for i in range(ROWS_PER_ADD)]
         addends = [builder.load(address(1, row, word, of=_BITS), align=8) for row in chosen]
         for plane in range(PLANES):
-            pointer = address(0, plane, word, of=_BITS)
-            total, carries = builder.load(pointer, align=8), []
-            for a, b in zip(addends[::2], addends[1::2] or [_BITS(None)], strict=True):  # full adders
-                either = builder.xor(a, b)
-                carries.append(builder.or_(builder.and_(a, b), builder.and_(total, either)))
-                total = builder.xor(total, either)
-            builder.store(total, pointer, align=8)
-            addends = carries
+            addends = _add_to_plane(builder, address(0, plane, word, of=_BITS), addends)
 
     return types.void(planes, bits, rows, types.intp, types.intp), generate
 
@@ -58,16 +77,69 @@ def drain_planes(typing: Any, planes: Any, word: Any, counts: Any) -> Any:
     """Add the counters of the 64 lanes in `word` to 16-bit `counts`, and clear them."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address, word = _addressing(context, builder, signature, values), values[1]
-        total = _BYTES(None)
-        for plane in range(PLANES):
-            pointer = address(0, plane, word)
-            is_set = builder.bitcast(builder.load(pointer), _FLAGS)
-            total = builder.select(is_set, builder.add(total, _BYTES([1 << plane] * 64)), total)
-            builder.store(word.type(0), pointer)
+        address, word = addressing(context, builder, signature, values), values[1]
+        planes = [address(0, plane, word) for plane in range(PLANES)]
+        total = _as_bytes(builder, [builder.load(plane) for plane in planes])
+        for plane in planes:
+            builder.store(word.type(0), plane)
         pointer = address(2, builder.mul(word, word.type(64)), of=_COUNTS)
-        builder.store(
-            builder.add(builder.load(pointer, align=2), builder.zext(total, _COUNTS)), pointer, align=2
-        )
+        builder.store(builder.add(builder.load(pointer, align=2), total), pointer, align=2)
 
     return types.void(planes, types.intp, counts), generate
+
+
+@intrinsic
+def sum_rows(typing: Any, bits: Any, rows: Any, first: Any, end: Any, counts: Any) -> Any:
+    """Set 512 `counts` to a sum over the positions from `first` to `end`, with the planes in registers.
+
+    Each position names rows of `bits` in `rows[:, position]`. The PLAIN_ROWS are added as they are. Of the
+    CHAINED_ROWS that follow, each but the first is added, in the lanes where all before it are set.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address, (_, _, first, end, _) = addressing(context, builder, signature, values), values
+
+        def row(kind: int, position: Any) -> Any:
+            number = builder.zext(builder.load(address(1, kind, position)), position.type)
+            return builder.load(builder.gep(address(0, 0, 0, of=_BITS), [number]), align=8)
+
+        planes = [cgutils.alloca_once_value(builder, _BITS(None)) for _ in range(_SUM_PLANES)]
+        with cgutils.for_range_slice(builder, first, end, first.type(POSITIONS_PER_STEP)) as (step, _):
+            addends = []
+            for position in (builder.add(step, step.type(i)) for i in range(POSITIONS_PER_STEP)):
+                named = [row(kind, position) for kind in range(PLAIN_ROWS + CHAINED_ROWS)]
+                addends += named[:PLAIN_ROWS] + list(accumulate(named[PLAIN_ROWS:], builder.and_))[1:]
+            for plane in planes:
+                addends = _add_to_plane(builder, plane, addends)
+        with cgutils.for_range(builder, first.type(8)) as word:
+            words = [
+                builder.load(builder.gep(builder.bitcast(plane, first.type.as_pointer()), [word.index]))
+                for plane in planes
+            ]
+            high = builder.shl(_as_bytes(builder, words[8:]), _COUNTS([8] * 64))
+            pointer = address(4, builder.mul(word.index, first.type(64)), of=_COUNTS)
+            builder.store(builder.or_(high, _as_bytes(builder, words[:8])), pointer, align=2)
+
+    return types.void(bits, rows, types.intp, types.intp, counts), generate
+
+
+@intrinsic
+def flags_as_word(typing: Any, flags: Any, first: Any) -> Any:
+    """One bit for each of the 64 bytes from `flags[first]` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = addressing(context, builder, signature, values)
+        flags = builder.load(address(0, values[1], of=_BYTES), align=1)
+        return builder.bitcast(builder.icmp_unsigned("!=", flags, _BYTES(None)), ir.IntType(64))
+
+    return types.uint64(flags, types.intp), generate
+
+
+@intrinsic
+def lowest_bit(typing: Any, word: Any) -> Any:
+    """The position of the lowest bit that is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.true_bit)
+
+    return types.intp(types.uint64), generate

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tmcore.compiled import compiled
 from tmcore.metrics.ngrams import HASH_MULTIPLIER, number_ngrams
 from tmcore.metrics.symbols import Symbols
 
@@ -73,7 +73,7 @@ def build_index(streams: Sequence[Symbols], orders: Sequence[int]) -> QueryIndex
     return QueryIndex(slots, shift, np.array(roots), np.array(orders), holders, bits, lengths, weights)
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _number_occurrences(
     at: np.ndarray, offsets: np.ndarray, tally: np.ndarray, occurrence: np.ndarray, most: np.ndarray
 ) -> None:
@@ -88,7 +88,7 @@ def _number_occurrences(
                 tally[at[order, position]] = 0
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _fill_slots(keys: np.ndarray, nodes: np.ndarray, most: np.ndarray, shift: int, slots: np.ndarray) -> None:
     half = np.uint64(32)
     for ngram in range(1, len(keys)):
@@ -99,7 +99,7 @@ def _fill_slots(keys: np.ndarray, nodes: np.ndarray, most: np.ndarray, shift: in
         slots[slot, 0], slots[slot, 1] = key, np.uint64(most[ngram]) << half | np.uint64(nodes[ngram])
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _fill_holders(features: np.ndarray, offsets: np.ndarray, holders: np.ndarray, bits: np.ndarray) -> None:
     for order in range(len(features)):
         for lane in range(len(offsets) - 1):

@@ -8,20 +8,15 @@ Each loop that may miss the processor's cache does nothing else, so that the mis
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, int64, njit, uint64
+from numba import float32, int64, uint64
 
+from tmcore.compiled import inlined, kernel
 from tmcore.metrics.ngrams import HASH_MULTIPLIER
 from tmcore.retrieval.bitcount import PLANES, ROWS_PER_ADD, ROWS_PER_DRAIN, add_rows, drain_planes
 from tmcore.retrieval.index import INLINE_LANES, LANES_PER_VECTOR, QueryIndex, aligned_zeros
 
 CHRF, BLEU, EDIT = range(3)
 MAX_QUERY_SYMBOLS = 65_535  # match counts are 16 bits wide
-
-# Without reference counting, which would cost an atomic operation per array and call.
-_kernel = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
-_helper = njit(
-    error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
-)
 
 
 class Workspace(NamedTuple):
@@ -57,7 +52,7 @@ def make_workspace(index: QueryIndex, longest_entry: int) -> Workspace:
     )
 
 
-@_helper
+@inlined
 def _step(index: QueryIndex, symbols: np.ndarray, work: Workspace, walkers: int) -> int:
     """Extend every walker by one symbol, keep those still in the trie, and return their number."""
     slots, positions, nodes = index.slots, work.positions, work.nodes
@@ -75,7 +70,7 @@ def _step(index: QueryIndex, symbols: np.ndarray, work: Workspace, walkers: int)
     return int64(kept)
 
 
-@_helper
+@inlined
 def _count_matches(index: QueryIndex, work: Workspace, walkers: int, order: int) -> None:
     """Fill one row of `work.matches`: how many of the walkers' features each query holds."""
     tally, rows, rare, matches = work.tally, work.rows, work.rare, work.matches[order]
@@ -110,7 +105,7 @@ def _count_matches(index: QueryIndex, work: Workspace, walkers: int, order: int)
             matches[np.uint16(rare[feature] >> 16 * holder)] += 1
 
 
-@_helper
+@inlined
 def _screen_chrf(
     index: QueryIndex, work: Workspace, offsets: np.ndarray, entry: int, floors: np.ndarray, beta: float
 ) -> None:
@@ -136,7 +131,7 @@ def _screen_chrf(
         passed[lane] = (float32(1) + factor) * precision[lane] * recall[lane] > needed
 
 
-@_helper
+@inlined
 def _screen_bleu(index: QueryIndex, work: Workspace, length: int, floors: np.ndarray) -> None:
     """Compares the product of the precisions with a power of the floor, which needs no root."""
     matches, passed = work.matches, work.passed
@@ -159,7 +154,7 @@ def _screen_bleu(index: QueryIndex, work: Workspace, length: int, floors: np.nda
         passed[lane] = ratio[lane] >= float32(1)
 
 
-@_helper
+@inlined
 def _screen_edit(index: QueryIndex, work: Workspace, length: int, floors: np.ndarray) -> None:
     """An edit script keeps at most the words that both sides hold."""
     matches, passed = work.matches, work.passed
@@ -167,7 +162,7 @@ def _screen_edit(index: QueryIndex, work: Workspace, length: int, floors: np.nda
         passed[lane] = float32(matches[0, lane]) > floors[lane] * max(index.lengths[0, lane], float32(length))
 
 
-@_kernel
+@kernel
 def scan(
     index: QueryIndex,
     work: Workspace,
@@ -218,7 +213,7 @@ def scan(
     return offsets.shape[1] - 1, count
 
 
-@_kernel
+@kernel
 def keep_best(
     lanes: np.ndarray,
     entries: np.ndarray,

@@ -1,53 +1,25 @@
 """Exact best-match search: shards of the memory run as jobs, and their rankings are merged in order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from tmcore import progress
+from tmcore.compiled import needs_compiling
 from tmcore.errors import InputError
 from tmcore.languages import is_unspaced
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import tokenizer_for
-from tmcore.metrics.symbols import Symbols, Vocabulary
 from tmcore.parallel import run_jobs, worker_count
-from tmcore.retrieval.index import QueryIndex, build_index
+from tmcore.retrieval.counting import CountingSearcher
 from tmcore.retrieval.matchers import Matcher, make_matcher
-from tmcore.retrieval.scan import MAX_QUERY_SYMBOLS, keep_best, make_workspace, scan
+from tmcore.retrieval.matches import Matches
+from tmcore.retrieval.sketching import SketchSearcher, suits_sketch
 
-MAX_QUERIES_PER_BLOCK = 4096
-MAX_SYMBOLS_PER_BLOCK = 500_000
-MAX_ENTRIES_PER_SHARD = 20_000
-MIN_ENTRIES_PER_SHARD = 500
-_SCREEN_MARGIN = 1e-4  # far above float32's rounding error
-_LOWEST_FLOOR = 1e-30
-
-
-@dataclass(frozen=True)
-class Matches:
-    """Scores from 0 to 100, and the entries' positions. No match is index -1 with score 0."""
-
-    score: np.ndarray
-    index: np.ndarray
-
-    @classmethod
-    def none(cls, queries: int, k: int) -> "Matches":
-        return cls(np.zeros((queries, k)), np.full((queries, k), -1))
-
-    @property
-    def best(self) -> "Matches":
-        """The first column of a ranking."""
-        return Matches(self.score[:, 0], self.index[:, 0])
-
-    def followed_by(self, later: "Matches", offset: int) -> "Matches":
-        """The ranking over these entries and those of `later`, which start at position `offset`."""
-        score = np.hstack([self.score, later.score])
-        index = np.hstack([self.index, np.where(later.index < 0, -1, later.index + offset)])
-        order = np.argsort(-score, axis=1, kind="stable")[:, : self.score.shape[1]]
-        return Matches(np.take_along_axis(score, order, 1), np.take_along_axis(index, order, 1))
+MAX_ENTRIES_PER_SHARD = 40_000
+MIN_ENTRIES_PER_SHARD = 200
 
 
 def best_matches(
@@ -100,10 +72,11 @@ def search(
         return found
     if distinct is None:
         distinct = first_occurrences(entries)
-    if not scan.signatures and not any(Path(scan.stats.cache_path).glob("scan.*")):
+    kind = SketchSearcher if suits_sketch(matcher) else CountingSearcher
+    if needs_compiling(kind.kernel):
         task = f"Compiling the search, once. {task}"
     progress.report(task, 0, 1)
-    searcher = _Searcher(queries, matcher, k)
+    searcher = kind(queries, matcher, k)
     workers = threads or worker_count()
     rounds = -(-len(distinct) // (workers * MAX_ENTRIES_PER_SHARD))
     size = max(MIN_ENTRIES_PER_SHARD, -(-len(distinct) // (workers * rounds)))
@@ -124,70 +97,11 @@ def first_occurrences(*columns: Sequence[str]) -> np.ndarray:
     hashes = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         hashes = hashes * 31 + np.fromiter(map(hash, column), np.int64, len(column))
-    _, firsts, groups = np.unique(hashes, return_index=True, return_inverse=True)
-    first = firsts[groups]
-    is_first = first == np.arange(len(first))
+    groups = pa.array(hashes).dictionary_encode().indices.to_numpy()  # numbered as they first appear
+    is_first = np.diff(np.maximum.accumulate(groups), prepend=-1) > 0
     repeats = np.flatnonzero(~is_first)
+    originals = np.flatnonzero(is_first)[groups[repeats]]
     for column in columns:  # equal hashes do not prove equal text
-        is_first[
-            [
-                i
-                for i, j in zip(repeats.tolist(), first[repeats].tolist(), strict=True)
-                if column[i] != column[j]
-            ]
-        ] = True
+        pairs = zip(repeats.tolist(), originals.tolist(), strict=True)
+        is_first[[repeat for repeat, original in pairs if column[repeat] != column[original]]] = True
     return np.flatnonzero(is_first)
-
-
-def _blocks(lengths: np.ndarray) -> Iterator[np.ndarray]:
-    """Groups of queries whose index stays in the processor's cache."""
-    if lengths.max() > MAX_QUERY_SYMBOLS:
-        raise InputError(f"Sentence {lengths.argmax() + 1} is longer than {MAX_QUERY_SYMBOLS:,} characters.")
-    count = int(np.ceil(max(len(lengths) / MAX_QUERIES_PER_BLOCK, lengths.sum() / MAX_SYMBOLS_PER_BLOCK)))
-    yield from np.array_split(np.arange(len(lengths)), count)
-
-
-class _Searcher:
-    """The indexed queries, ready for any shard."""
-
-    def __init__(self, queries: Sequence[str], matcher: Matcher, k: int) -> None:
-        self.queries, self.matcher, self.k = queries, matcher, k
-        self.vocabulary = Vocabulary()
-        streams = matcher.encode(queries, self.vocabulary)
-        self.blocks = []
-        for members in _blocks(streams[0].lengths):
-            block = [stream.take(members) for stream in streams]
-            self.blocks.append((members, block, build_index(block, matcher.orders)))
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        # A cluster worker builds the index sooner than it could receive it.
-        return _Searcher, (self.queries, self.matcher, self.k)
-
-    def rank(self, shard: Sequence[str], to_beat: np.ndarray) -> Matches:
-        entries = self.matcher.encode(shard, self.vocabulary)
-        found = Matches.none(len(self.queries), self.k)
-        for members, queries, index in self.blocks:
-            ranking = self._rank_block(queries, index, entries, to_beat[members])
-            found.score[members], found.index[members] = ranking.score, ranking.index
-        return found
-
-    def _rank_block(
-        self, queries: list[Symbols], index: QueryIndex, entries: list[Symbols], to_beat: np.ndarray
-    ) -> Matches:
-        symbols = np.concatenate([stream.values for stream in entries])
-        firsts = np.cumsum([0] + [len(stream.values) for stream in entries[:-1]])
-        offsets = np.stack([stream.offsets for stream in entries]) + firsts[:, None]
-        work = make_workspace(index, int(np.diff(offsets).max()))
-        best = Matches.none(len(to_beat), self.k)
-        floors = np.ones(index.lengths.shape[1], np.float32)
-        to_beat = np.maximum(to_beat, max(self.matcher.threshold, _LOWEST_FLOOR))
-        score, entry = self.matcher.scorer(queries, entries), 0
-        while entry < offsets.shape[1] - 1:
-            floors[: len(to_beat)] = np.maximum(to_beat, best.score[:, -1]) * ((1 - _SCREEN_MARGIN) / 100)
-            entry, count = scan(index, work, symbols, offsets, entry, floors, *self.matcher.screen)
-            if count:
-                lanes, positions = work.found[:count, 0].copy(), work.found[:count, 1].copy()
-                scores = score(lanes, positions, work.found[:count, 2:], floors)
-                scores[scores < self.matcher.threshold] = 0
-                keep_best(lanes, positions, scores, best.index, best.score)
-        return best
