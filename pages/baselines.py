@@ -1,7 +1,7 @@
 import streamlit as st
 
-from tmcore import plots
-from tmcore.analysis import findings
+from tmcore.catalogue import baselines
+from tmcore.corpus.model import counted
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
 from tmcore.metrics.options import NGRAM_METRICS
@@ -10,26 +10,18 @@ ui.page_header("Baselines", "Does each system beat looking up the closest senten
 study = ui.searched_study()
 lead = st.container()
 with st.columns(3)[0]:
-    metric = ui.choose_metric(study)
-ui.require_scores(study, metric)
+    metric = ui.choose_view(study).metric
 
+result = ui.result_of(baselines.scores, study, metric=metric)
 with lead:
-    ui.answer(run(findings.baselines, study, metric))
+    ui.answer(result.answer)
     if warnings := sum(finding.warning for finding in run(study.checks)):
-        st.warning(f"The data checks raise {warnings} warning{'s' * (warnings > 1)}. See the Data page.")
-ui.show_figure(run(plots.baselines, study, metric))
-st.caption(
-    "A translation memory (TM) returns the translation of the most similar source sentence in dev, train or "
-    "both. Its oracle picks by the reference instead: the best that any look-up could do. "
-    "The dashed line is the best TM."
-)
-
-metrics = list(dict.fromkeys([*NGRAM_METRICS, metric]))
-ui.show_table(run(study.scores, metrics), "baselines", ui.table_places(study, metric))
-if reason := findings.zero_bleu(study):
+        st.warning(f"The data checks raise {counted(warnings, 'warning')}. See the Data page.")
+ui.show_result(result, "baselines")
+if reason := baselines.zero_bleu(study):
     st.info(ui.text(reason))
 
-if study.tms and st.toggle(
+if baselines.matchers.applies_to(study) and st.toggle(
     "Compare ways of matching",
     key="matchers",
     bind="query-params",
@@ -37,7 +29,8 @@ if study.tms and st.toggle(
 ):
     with st.columns(3)[0]:
         memory = ui.choose("Memory", study.memories.names, "memory", "train")
-    ui.show_table(run(study.matchers, memory), "matchers")
+    ui.show_result(ui.result_of(baselines.matchers, study, memory=memory), "matchers")
 
 with st.expander("Signatures"):
-    st.code("\n".join(f"{part}: {text}" for part, text in study.signatures(metrics).items()), language=None)
+    signatures = study.signatures([*NGRAM_METRICS, metric])
+    st.code("\n".join(f"{part}: {text}" for part, text in signatures.items()), language=None)

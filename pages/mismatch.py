@@ -1,52 +1,39 @@
 import streamlit as st
 
-from tmcore import plots
-from tmcore.analysis import findings
 from tmcore.analysis.leakage import NEAR
 from tmcore.analysis.memories import SIDES
+from tmcore.analysis.needs import MEMORY, require
 from tmcore.analysis.vocabulary import UNITS
+from tmcore.catalogue import leaks, mismatch
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.workbench import browse
 
 ui.page_header("Mismatch", "Do train, dev and test belong together?")
 study = ui.searched_study()
-ui.require(study.tms, "This page needs a train or a dev split.")
-ui.answer(run(findings.data_match, study))
+require(study, MEMORY)
+ui.answer(run(mismatch.data_match, study))
 
 
 def evidence() -> None:
     st.subheader("Dev against an equal-sized sample of train", anchor=False)
-    ui.show_figure(run(plots.control, study))
-    st.caption("If the splits came from one source, a test sentence would find as close a match in either.")
-    ui.show_table(study.control(), "control")
-    st.caption(
-        "A gap is in mean chrF of the best match, and low and high bound its 95% interval. The last two rows "
-        "ask whether test is further from train than dev is."
-    )
+    ui.show_result(ui.result_of(mismatch.control, study), "control")
     st.subheader("Two signs of mismatch in the TMs' scores", anchor=False)
-    st.caption(
-        "In matched data the larger memory wins, and adding train to dev does no harm. Differences in chrF."
-    )
-    ui.show_table(study.signs(), "signs")
+    ui.show_result(ui.result_of(mismatch.signs, study), "signs")
 
 
 def matches() -> None:
     for column, side in zip(st.columns(2), SIDES, strict=True):
         with column:
-            ui.show_figure(plots.match_distribution(study, side))
+            ui.show_figure(ui.result_of(mismatch.match_distribution, study, side=side).figure())
     st.subheader("Quality against memory size", anchor=False)
     with st.columns(3)[0]:
-        metric = ui.choose_metric(study)
-    ui.require_scores(study, metric)
-    ui.show_figure(run(plots.size_curve, study, metric))
-    st.caption(
-        "A dev set like train lies on train's curve. Far above it, more of the same train will not help."
-    )
+        metric = ui.choose_view(study).metric
+    ui.show_result(ui.result_of(mismatch.size_curve, study, metric=metric), "size-curve")
     st.subheader("Coverage and quality against the threshold", anchor=False)
     for column, measure in zip(st.columns(2), ("percent", "score"), strict=True):
         with column:
-            ui.show_figure(run(plots.coverage, study, metric, measure))
+            ui.show_figure(ui.result_of(mismatch.coverage, study, metric=metric, column=measure).figure())
 
 
 def differences() -> None:
@@ -54,37 +41,30 @@ def differences() -> None:
         side = ui.choose("Side", SIDES, "side", "target")
         unit = ui.choose("Compare", list(UNITS), "items")
         memory = ui.choose("Test against", list(study.memories.splits), "split")
-    table = run(study.differences, side, unit, memory)
-    if table.empty:
-        st.info(f"No {unit} is clearly more frequent in one of test and {memory}.")
-    else:
-        ui.show_figure(plots.differences(study, side, unit, memory))
-        st.caption("Rates are per 10,000. G² grows with the evidence that two rates differ.")
-        ui.show_table(table, "differences", 1)
+    result = ui.result_of(mismatch.differences, study, side=side, unit=unit, memory=memory)
+    st.markdown(ui.text(result.answer))
+    ui.show_result(result, "differences")
     st.subheader("Test words that a memory lacks", anchor=False)
-    ui.show_table(run(study.unseen_words), "unseen-words", 1)
+    ui.show_table(ui.result_of(mismatch.unseen_words, study).table, "unseen-words")
 
 
 def misleading() -> None:
-    table = run(study.false_friends)
-    st.markdown(
-        f"On **{len(table):,}** sentences train has the closer source, although dev had the better target."
-    )
-    browse(study, table, "TM (all)", "chrf")
+    result = ui.result_of(mismatch.false_friends, study)
+    st.markdown(result.answer)
+    browse(study, result.table, "TM (all)", "chrf")
 
 
 def leakage() -> None:
     with st.container(horizontal=True):
         near = st.slider("Near duplicate from a chrF of", 50, 100, int(NEAR), key="near", bind="query-params")
-        metric = ui.choose_metric(study)
-    ui.require_scores(study, metric)
-    table = run(study.leaks, near)
-    st.markdown(ui.text(findings.leaks(study, near)))
-    if len(table):
-        ui.show_table(
-            study.scores_without_leaks(metric, near), "without-leaks", ui.table_places(study, metric)
+        metric = ui.choose_view(study).metric
+    result = ui.result_of(leaks.leaks, study, near=near)
+    st.markdown(ui.text(result.answer))
+    if len(result.table):
+        ui.show_result(
+            ui.result_of(leaks.scores_without_leaks, study, metric=metric, near=near), "without-leaks"
         )
-        browse(study, table, list(study.tms)[-1], metric)
+        browse(study, result.table, list(study.tms)[-1], metric)
 
 
 views = {
@@ -93,7 +73,7 @@ views = {
     "What differs": differences,
     "Where train misleads": misleading,
 }
-if "all" not in study.memories.names:
+if not mismatch.control.applies_to(study):
     del views["Evidence"], views["Where train misleads"]
 views["Leakage"] = leakage
 view, tab = ui.open_tab(list(views), "evidence")

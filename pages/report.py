@@ -7,9 +7,9 @@ from tmcore.corpus.archive import SUFFIX
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.notes import editing
 from tmcore.dashboard.report_exports import file_name, prepared_download, show_exports, show_side_by_side
-from tmcore.report.catalogue import chosen_metrics
 from tmcore.report.explorer import text_statement
 from tmcore.report.page import report_bytes
+from tmcore.report.sections import chosen_metrics
 
 ui.page_header("Report", "How do I hand these results to a collaborator, or put them in a paper?")
 study = ui.searched_study()

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from tmcore import plots
-from tmcore.analysis import findings
 from tmcore.analysis.comparison import TESTS
+from tmcore.analysis.needs import RIVAL, SYSTEM, require
 from tmcore.analysis.slices import groupings
+from tmcore.catalogue import comparisons, hybrid, sentences, words
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.buckets import show_buckets
 from tmcore.dashboard.jobs import run
@@ -11,59 +11,57 @@ from tmcore.dashboard.workbench import browse_lines
 
 ui.page_header("Systems", "Which differences between systems are real, and where do they come from?")
 study = ui.searched_study()
-ui.require(study.systems, "This page needs at least one system's output.")
-ui.require(len(study.names) > 1, "This page needs a second system, or a train or dev split.")
-default_rival = study.best_tm() if study.tms else study.ranked(study.systems)[-1]
+require(study, SYSTEM, RIVAL)
 
 
-def choose_rival() -> str:
-    return ui.choose("Against", [*study.tms, *study.systems], "against", default_rival)
+def choose_rival(default: str) -> str:
+    return ui.choose("Against", [*study.tms, *study.systems], "against", default)
 
 
 def significance() -> None:
     with controls:
-        against = choose_rival()
+        against = choose_rival(view.against)
         help = "How often would chance alone give so large a difference? p has Holm's correction."
         test = ui.choose("Test", list(TESTS), "test", format_func=TESTS.__getitem__, help=help)
-    table = run(study.comparisons, metric, against, test)
-    lead(findings.significance(study, metric, against, test))
-    ui.show_figure(plots.comparisons(study, metric, against, test))
-    ui.show_table(table.drop(columns="metric"), "significance", places)
+    result = ui.result_of(comparisons.comparisons, study, metric=metric, against=against, test=test)
+    lead(result.answer)
+    ui.show_result(result, "significance")
     st.subheader("Scores with 95% intervals", anchor=False)
-    with_ter = st.toggle("Add TER", key="ter", bind="query-params")
-    metrics = list(dict.fromkeys([metric, "chrf", "chrf++", "bleu", *["ter"] * with_ter]))
-    ui.show_table(run(study.scores, metrics, with_intervals=True), "scores", places)
+    metrics = [metric, "chrf", "chrf++", "bleu"]
+    if st.toggle("Add TER", key="ter", bind="query-params"):
+        metrics.append("ter")
+    ui.show_table(run(study.scores, list(dict.fromkeys(metrics)), with_intervals=True), "scores")
 
 
 def head_to_head() -> None:
     with controls:
-        system, against = ui.choose_system(study), choose_rival()
-    lead(findings.movement(study, system, against, metric))
+        system, against = ui.choose_system(view), choose_rival(view.rival)
+    paired = ui.result_of(sentences.paired_scores, study, metric=metric, system=system, against=against)
+    counts = ui.result_of(sentences.head_to_head, study, metric=metric, system=system)
+    lead(paired.answer)
     left, right = st.columns(2)
     with left:
-        lines = ui.select_in_figure(plots.paired_scores(study, system, against, metric), "pairs")
+        lines = ui.select_in_figure(paired.figure(), "pairs")
     with right:
-        ui.show_figure(plots.head_to_head(study, system, metric))
+        ui.show_figure(counts.figure())
     browse_lines(study, lines, [system, against], against if against in study.tms else None, metric)
     with st.expander("Wins, ties and losses of every pair"):
-        ui.show_table(study.head_to_head(metric), "head-to-head")
+        ui.show_table(counts.table, "head-to-head")
 
 
-def words() -> None:
+def by_word() -> None:
     with controls:
-        system, against = ui.choose_system(study), choose_rival()
-    table = run(study.ngram_differences, system, against)
-    lead(f"What {system} gets right and {against} misses, and the other way round.")
-    for column, name in zip(st.columns(2), dict.fromkeys([system, against]), strict=False):
+        system, against = ui.choose_system(view), choose_rival(view.rival)
+    result = ui.result_of(words.ngram_differences, study, system=system, against=against)
+    lead(result.answer)
+    for side, (column, name) in enumerate(zip(st.columns(2), (system, against), strict=True), start=1):
         with column:
             st.markdown(f"**Better in {ui.text(name)}**")
-            ui.show_table(
-                table[table["better in"] == name].drop(columns="better in"), f"n-grams-{1 + (name != system)}"
-            )
-    if study.tms:
+            better = result.table[result.table["better in"] == name]
+            ui.show_table(better.drop(columns="better in"), f"n-grams-{side}")
+    if words.word_accuracy.applies_to(study):
         st.subheader("Word accuracy by training frequency", anchor=False)
-        ui.show_figure(run(plots.word_accuracy, study))
-        ui.download_table(study.word_accuracy(), "word-accuracy")
+        ui.show_result(ui.result_of(words.word_accuracy, study, metric=metric), "word-accuracy")
 
 
 def by_group() -> None:
@@ -80,16 +78,11 @@ def by_group() -> None:
 
 
 def combined() -> None:
-    ui.require(study.tms, "This needs a memory: a train or a dev split.")
     with controls:
-        system, tm = ui.choose_system(study), ui.choose_tm(study)
-    table = run(study.hybrid, tm, metric)
-    lead(findings.hybrid(study, system, tm, metric))
-    ui.show_figure(plots.hybrid(study, system, tm, metric))
-    st.caption(
-        "The curve's peak flatters. In the table, each sentence is routed by a threshold chosen without it."
-    )
-    ui.show_table(table, "tm-then-mt", places)
+        system, tm = ui.choose_system(view), ui.choose_tm(view)
+    result = ui.result_of(hybrid.hybrid, study, metric=metric, system=system, tm=tm)
+    lead(result.answer)
+    ui.show_result(result, "tm-then-mt")
 
 
 def lead(sentence: str) -> None:
@@ -97,13 +90,12 @@ def lead(sentence: str) -> None:
         ui.answer(sentence)
 
 
-views = {"Significance": significance, "Head to head": head_to_head, "Words": words, "By group": by_group}
+views = {"Significance": significance, "Head to head": head_to_head, "Words": by_word, "By group": by_group}
 views["TM first, then MT"] = combined
-view, tab = ui.open_tab(list(views), "comparison")
+shown, tab = ui.open_tab(list(views), "comparison")
 with tab:
     top, controls = st.container(), st.container(horizontal=True)
     with controls:
-        metric = "chrf" if view == "Words" else ui.choose_metric(study)
-    ui.require_scores(study, metric)
-    places = ui.table_places(study, metric)
-    views[view]()
+        view = ui.choose_view(study)
+    metric = view.metric
+    views[shown]()

@@ -12,10 +12,18 @@ settings.register_profile("quick", derandomize=True, deadline=None, suppress_hea
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m selects by the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"real_data", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["TMLENS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["TMLENS_NOTES"] = str(tmp_path_factory.mktemp("notes"))
+    os.environ["TMLENS_WORKSPACE"] = str(tmp_path_factory.mktemp("workspace"))
 
 
 @pytest.fixture(scope="session")

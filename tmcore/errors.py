@@ -16,6 +16,10 @@ class InputError(TMLensError, ValueError):
     """A file or a setting cannot be used."""
 
 
+class MissingInput(InputError):
+    """The study lacks a split or an output that was asked about."""
+
+
 class MissingExtraError(TMLensError, ImportError):
     """A feature needs packages that the base install leaves out."""
 

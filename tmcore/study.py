@@ -1,21 +1,19 @@
 """A study: inputs and settings in, tables out, each computed on demand and cached."""
 
-import inspect
+import html
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, fields, replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
-import pandas as pd
 
 from tmcore import saved
 from tmcore.analysis import (
     baselines,
     comparison,
     factors,
-    factors_sources,
     leakage,
     mismatch,
     sentences,
@@ -23,9 +21,13 @@ from tmcore.analysis import (
     thresholds,
     vocabulary,
 )
-from tmcore.analysis.evaluation import Evaluation, remembered
-from tmcore.analysis.settings import Settings
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered
+from tmcore.analysis.settings import SETTINGS, SettingChanges, Settings
+from tmcore.analysis.view import View
 from tmcore.cache import Arrays, Results, key_of
+from tmcore.catalogue import entries
+from tmcore.catalogue.baselines import headline
 from tmcore.corpus import Corpus, load_corpus
 from tmcore.corpus.archive import SUFFIX, Paths, find_saved
 from tmcore.corpus.checks import Finding, run_checks
@@ -36,11 +38,38 @@ from tmcore.files import write_bytes
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.saved import Annotations
 
-__all__ = ["TABLES", "Annotations", "Settings", "Study"]
+__all__ = ["Annotations", "Settings", "Study"]
+
+
+# What a notebook offers to complete, beside the tables. The rest of `Evaluation` serves the analyses.
+_FOR_USERS = ["corpus", "settings", "annotations", "names", "systems", "metrics", "withheld"]
+_FOR_USERS += ["output", "sentence_scores", "signature"]
+
+
+class LoadOptions(SettingChanges, total=False):
+    """The keywords of `Study.load`: the settings, and the loader's. Files are named as in study.toml."""
+
+    train: Any
+    dev: Any
+    test: Any
+    references: Any
+    systems: Any
+    labels: Any
+    scores: Any
+    source_column: str | None
+    target_column: str | None
+    swap: bool
+    nfc: bool
+    root: Path | None
 
 
 class Study(Evaluation):
-    """The analyses below are its methods. Nearly all return a DataFrame."""
+    """Parallel text with system outputs, and everything that TM Lens can say about them.
+
+    Open one with `Study.load`. Each table is a method that returns a DataFrame, computed on first use.
+    In all of them `metric` defaults to chrF, `system` to the best system under that metric, and `tm` and
+    `against` to the best TM. Lines count from 1.
+    """
 
     sizes = baselines.sizes
     scores = baselines.scores
@@ -76,12 +105,12 @@ class Study(Evaluation):
     leaks = leakage.leaks
     scores_without_leaks = leakage.scores_without_leaks
 
-    differences = vocabulary.differences
+    differences = vocabulary.telling_items
     unseen_words = vocabulary.unseen_words
     word_accuracy = vocabulary.word_accuracy
     ngram_differences = vocabulary.ngram_differences
 
-    has_schemes = factors_sources.has_schemes
+    has_schemes = factors.has_schemes
     schemes = factors.schemes
     scheme_boxes = factors.scheme_boxes
 
@@ -103,47 +132,40 @@ class Study(Evaluation):
         target_lang: str | None = None,
         *,
         cache: bool = True,
-        **options: Any,
+        **options: Unpack[LoadOptions],
     ) -> "Study":
         """Open a folder, zip, study.toml, saved study or loose files.
 
-        Options are fields of `Settings`, which override a saved study's, or go to the loader.
+        `source_lang` and `target_lang` are needed only where the files do not tell. With `cache=False`,
+        nothing is read from the disk cache or stored there. Settings override those of a saved study.
         """
-        chosen = {each.name: options.pop(each.name) for each in fields(Settings) if each.name in options}
-        corpus = load_corpus(paths, source_lang, target_lang, **options)
-        return cls.of(corpus, find_saved(paths, options.get("root")), cache, chosen)
+        for name in options:
+            check_choice("argument", name, sorted(LoadOptions.__annotations__))
+        given: dict[str, Any] = dict(options)
+        changes = {name: given.pop(name) for name in SETTINGS if name in given}
+        corpus = load_corpus(paths, source_lang, target_lang, **given)
+        return cls.of(corpus, find_saved(paths, given.get("root")), cache, changes)
 
     @classmethod
     def of(cls, corpus: Corpus, file: DataFile | None, cache: bool, changes: dict[str, Any]) -> "Study":
-        """With all that the saved study in `file` holds, if the corpus came from one."""
+        """Make a study of `corpus`. If that came from a saved `file`, add its settings, results and notes."""
         if not file:
             return cls(corpus, Settings(**changes), Results(on_disk=cache))
         settings, results, annotations = saved.unpack(file, corpus)
         return cls(corpus, replace(settings, **changes), results, annotations)
-
-    def _compute_under(self, metric: str) -> None:
-        self.scores([metric])
-        self.comparisons(metric)
-        if self.tms:
-            self.shares(metric=metric)
-            self.size_curve(metric)
-            self.coverage(metric)
 
     def to_bytes(self, metrics: Sequence[str] = NGRAM_METRICS) -> bytes:
         """The saved study. It holds every search and score behind the tables, so that none is done again."""
         used = saved.UsedResults(self.results)
         study = Study(self.corpus, self.settings, used)
         study.checks()
-        for metric in dict.fromkeys([*NGRAM_METRICS, *metrics]):
-            study._compute_under(metric)
-        if study.tms:
-            for table in study.leaks, study.matchers, study.differences, study.unseen_words:
-                table()
-        if "all" in study.memories.names:
-            study.control()
+        wanted = dict.fromkeys([*NGRAM_METRICS, *metrics])
+        for metric in wanted:
+            _compute_everything(study, metric)
         for metric in study.metrics:
-            with used.only_what_is_computed():
-                study._compute_under(metric)
+            if metric not in wanted:
+                with used.only_what_is_computed():
+                    _compute_everything(study, metric)
         return saved.pack(self.corpus, self.settings, used, self.annotations)
 
     def save(self, path: str | Path, metrics: Sequence[str] = NGRAM_METRICS) -> None:
@@ -152,10 +174,10 @@ class Study(Evaluation):
         protect_inputs(self.corpus, [path])
         write_bytes(path, self.to_bytes(metrics))
 
-    def with_settings(self, **changes: Any) -> "Study":
+    def with_settings(self, **changes: Unpack[SettingChanges]) -> "Study":
         """The same inputs under other settings. Results that still hold are shared."""
         for name in changes:
-            check_choice("setting", name, vars(self.settings))
+            check_choice("setting", name, SETTINGS)
         return Study(self.corpus, replace(self.settings, **changes), self.results, self.annotations)
 
     @remembered
@@ -169,18 +191,22 @@ class Study(Evaluation):
         key = key_of("checks", self.splits_digest, self.systems_digest, _beside_texts(self.corpus))
         return list(map(Finding.from_dict, json.loads(self.results.get(key, compute)["json"].tobytes())))
 
+    def __dir__(self) -> list[str]:
+        return [*_FOR_USERS, *(name for name in vars(Study) if not name.startswith("_"))]
+
     def __repr__(self) -> str:
         return f"<Study {self.corpus}>"
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the sizes, the main answer and the scores."""
+        said = [str(self.corpus), headline(View.resolve(self))]
+        table = self.scores().to_html(index=False, float_format="{:.2f}".format)
+        return "".join(f"<p>{html.escape(line)}</p>" for line in said) + table
 
-# Every table that a study gives without further arguments, under its name on the command line.
-TABLES: dict[str, Callable[..., pd.DataFrame]] = {
-    name.replace("_", "-"): method
-    for name, method in vars(Study).items()
-    if inspect.isfunction(method)
-    and method.__annotations__.get("return") is pd.DataFrame
-    and name != "lookup"
-}
+
+def _compute_everything(study: Study, metric: str) -> None:
+    for entry in entries(study, metric):
+        entry.result()
 
 
 def _beside_texts(corpus: Corpus) -> object:

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tmcore import Study, TMLensError, plots
-from tmcore.analysis import findings
 from tmcore.analysis.highlights import highlights
+from tmcore.catalogue import ANALYSES
+from tmcore.catalogue.baselines import zero_bleu
 from tmcore.corpus import Pairs
-from tmcore.study import TABLES
 
 
 def score_of(study, name, metric="chrf"):
@@ -42,7 +42,7 @@ def test_corpus_scores_are_not_means(make_study):
 def test_zero_bleu_comes_with_its_reason(make_study):
     study = make_study([("Gute Nacht", "Good night")], systems={"mt": ["Good night"]})
     assert (score_of(study, "mt", "bleu"), score_of(study, "mt")) == (0, 100)
-    assert "under 4 tokens" in findings.zero_bleu(study)
+    assert "under 4 tokens" in zero_bleu(study)
 
 
 @pytest.mark.parametrize(
@@ -209,11 +209,10 @@ def test_a_partial_study_gives_each_result_or_says_what_it_needs(make_study, tra
         pairs, pairs * train or None, pairs * dev or None, systems={f"{i}": [text] for i in range(systems)}
     )
     assert len(study.scores()) == systems + 2 * (train + dev + train * dev)
-    sentences = findings.baselines, findings.data_match, findings.share, findings.lengths, findings.hybrid
     for make in (
-        *TABLES.values(),
+        *(getattr(Study, name.replace("-", "_")) for name in ANALYSES),
+        *(each.result for each in ANALYSES.values()),
         *(getattr(plots, name) for name in plots.__all__ if "factor" not in name),
-        *sentences,
     ):
         try:
             make(study)

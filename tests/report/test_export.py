@@ -13,11 +13,13 @@ import sacrebleu
 
 import tmcore
 from tests.report.conftest import HOSTILE
+from tmcore.analysis.view import View
+from tmcore.catalogue import entries
 from tmcore.errors import InputError, MissingExtraError
-from tmcore.report import catalogue
 from tmcore.report.bundle import export_zip
+from tmcore.report.file_names import with_safe_names
 from tmcore.report.tables import TABLE_FORMATS
-from tmcore.study import TABLES, Study
+from tmcore.study import Study
 
 
 def test_the_command_writes_every_table_and_figure(tmlens, version_1, tmp_path):
@@ -25,12 +27,13 @@ def test_the_command_writes_every_table_and_figure(tmlens, version_1, tmp_path):
     if not shutil.which("chromium"):
         pytest.skip("needs a browser")
     tmlens("export", version_1, "--out", tmp_path)
-    renamed = {"slices": "slices-length", "groups": "groups-length", "outputs": "sentences"}
-    tables = {renamed.get(name, name) for name in TABLES if not name.startswith("scheme")}
+    results = with_safe_names({entry.name: entry.result() for entry in entries(Study.load(version_1))})
+    tables = set(results)
+    assert {"scores", "slices-length", "sentences", "matches"} <= tables
     assert {f"{name}.{kind}" for name in [*tables, "notes", "inputs"] for kind in TABLE_FORMATS} <= {
         path.name for path in (tmp_path / "tables").iterdir()
     }
-    figures = list(catalogue.figures(Study.load(version_1)))
+    figures = [name for name, result in results.items() if result.draw]
     for kind, start in ("svg", b"<svg"), ("pdf", b"%PDF"), ("png", b"\x89PNG"):
         assert [path.read_bytes()[:4] for path in tmp_path.glob(f"figures/*.{kind}")] == [start] * len(
             figures
@@ -51,7 +54,7 @@ def test_outputs_tmx_and_methods_agree_with_the_study(sample, tmp_path):
         for name in ("memory.tmx", "matches.tmx")
     )
     assert memory.source == corpus.train.source + corpus.dev.source
-    assert matches.target == sample.output(sample.best_tm())
+    assert matches.target == sample.output(View.resolve(sample).tm)
     paragraph = (tmp_path / "methods.txt").read_text()
     assert paragraph.strip() == tmcore.methods_paragraph(sample)
     assert all(signature in paragraph for signature in sample.signatures().values())
@@ -83,7 +86,7 @@ def test_a_study_that_lacks_a_part_gives_what_it_can(version_1, missing):
         "dev" not in missing,
         "train" not in missing,
     )
-    assert all(make().data for name, make in catalogue.figures(study).items() if name != "differences")
+    assert all(entry.result().figure().data for entry in entries(study) if entry.result().draw)
 
 
 def test_an_export_never_becomes_or_replaces_an_input(sample_data, tmp_path):

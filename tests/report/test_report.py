@@ -7,6 +7,7 @@ import pytest
 from lxml import html
 
 import tmcore
+from tmcore.analysis.view import View
 from tmcore.corpus import Pairs
 from tmcore.errors import InputError
 from tmcore.report.explorer import text_statement
@@ -78,7 +79,7 @@ def test_it_holds_the_test_set_and_the_best_matches_and_says_so(marked, unpacked
     matched = marked.sentences()["match source"]
     assert {text for text in memory if text.split()[-1] in held and text[-1] == "q"} == {
         *matched,
-        *marked.output(marked.best_tm()),
+        *marked.output(View.resolve(marked).tm),
     }
     assert "zzrepeated" in str(marked.checks()) and "zzrepeated" not in held
     assert all(word in held for word in ("zztest199q", "zzoutput199q", "zzlabel2", "zznote"))

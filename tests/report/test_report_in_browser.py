@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from tests.report.conftest import HOSTILE
 from tmcore import plots
-from tmcore.analysis import findings
+from tmcore.analysis.view import View
+from tmcore.catalogue.sentences import movement, share
 from tmcore.report.page import report_bytes
 from tmcore.study import Study
 
@@ -32,13 +33,13 @@ def drag_over_the_right_half(page, figure):
 
 @pytest.mark.parametrize("metric", ["chrf", "ter"])
 def test_the_chosen_systems_give_the_dashboards_figures(open_report, sample, metric):
-    page, tm = open_report(report_bytes(sample, [metric])), sample.best_tm(metric)
+    page, tm = open_report(report_bytes(sample, [metric])), View.resolve(sample, metric).tm
     assert_all_drawn(page)
     for system, start in zip(sample.systems, np.roll(sample.systems, 1).tolist(), strict=True):
         page.select_option("#system", system)
         page.select_option("#start", start)
-        expect(page.locator("#share")).to_have_text(findings.share(sample, system, tm, metric))
-        expect(page.locator("#movement")).to_have_text(findings.movement(sample, system, start, metric))
+        expect(page.locator("#share")).to_have_text(share(View.resolve(sample, metric, system, tm)))
+        expect(page.locator("#movement")).to_have_text(movement(View.resolve(sample, metric, system), start))
         figures = {
             "gains": plots.gains(sample, system, tm, metric),
             "arrows": plots.arrows(sample, system, start, tm, metric),

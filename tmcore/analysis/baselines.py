@@ -1,11 +1,12 @@
 """Corpus scores of TMs, oracles and systems: Tables 1, 3 and 4 of Knowles and Littell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.metrics.significance import bootstrap_scores, interval
 from tmcore.retrieval.options import MATCHER_LABELS
@@ -28,9 +29,12 @@ def sizes(study: Evaluation) -> pd.DataFrame:
 
 @remembered
 def scores(
-    study: Evaluation, metrics: Sequence[str] = NGRAM_METRICS, with_intervals: bool = False
+    study: Evaluation, metrics: Iterable[str] = NGRAM_METRICS, with_intervals: bool = False
 ) -> pd.DataFrame:
-    """Corpus scores of every TM, oracle and system, and the length of its output over the reference's."""
+    """Corpus scores of every TM, oracle and system, and the length of its output over the reference's.
+
+    `metrics` names the score columns. `with_intervals` adds the bounds of each score's 95% interval.
+    """
     table = pd.DataFrame({"name": study.names, "kind": map(study.kind, study.names)})
     for metric in [metrics] if isinstance(metrics, str) else metrics:
         table[metric] = study.corpus_scores(metric, study.names)
@@ -62,7 +66,10 @@ def intervals(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
 
 @remembered
 def matchers(study: Evaluation, memory: str | None = None) -> pd.DataFrame:
-    """Each way of matching against each way of scoring, on one memory (by default train)."""
+    """Each way of matching under each metric, as in Table 3 of Knowles and Littell.
+
+    `memory` is dev, train or all. The default is train, or dev where there is no train.
+    """
     memory = memory or ("train" if study.corpus.train else "dev")
     outputs, unmatched = {}, []
     for match, side in _TABLE_3:

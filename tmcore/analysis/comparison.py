@@ -6,7 +6,9 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.evaluation import Evaluation, remembered, stored
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered, stored
+from tmcore.analysis.view import View
 from tmcore.errors import check_choice
 from tmcore.metrics.significance import bootstrap_p, bootstrap_scores, holm, interval, randomisation_p
 
@@ -17,7 +19,7 @@ _DRAWS_PER_COMPARISON = 200  # so that a corrected p-value can still fall well u
 _COLUMNS = ["system", "against", "metric", "delta", "low", "high", "p", "p uncorrected", "verdict"]
 
 
-def differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndarray]]) -> pd.DataFrame:
+def paired_differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndarray]]) -> pd.DataFrame:
     """For each pair of statistics, the first corpus score minus the second, with a paired 95% interval."""
     scorer, statistics = study.metric(metric), [each for pair in pairs for each in pair]
     scores = np.array(list(map(scorer.corpus_score, statistics)))
@@ -29,11 +31,13 @@ def differences(study: Evaluation, metric: str, pairs: Sequence[Sequence[np.ndar
 def comparisons(
     study: Evaluation, metric: str = "chrf", against: str | None = None, test: str = "randomisation"
 ) -> pd.DataFrame:
-    """Each system minus the best TM, or minus `against`, with a p-value corrected by Holm's method."""
+    """Each system minus the best TM, or minus `against`, with its 95% interval and p-value.
+
+    `test` is randomisation or bootstrap. Holm's method corrects p for the number of systems.
+    """
     check_choice("test", test, TESTS)
-    return _compared(
-        study, metric, against or (study.best_tm(metric) if study.tms else study.systems[0]), test
-    )
+    view = View.resolve(study, metric, against=against)
+    return _compared(study, view.metric, view.against, test)
 
 
 @stored
@@ -68,15 +72,13 @@ def _compared(study: Evaluation, metric: str, against: str, test: str) -> pd.Dat
     return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))
 
 
-def contenders(study: Evaluation) -> list[str]:
-    """The best TM, then the systems."""
-    return [study.best_tm(), *study.systems] if study.tms else study.systems
-
-
 @remembered
 def head_to_head(study: Evaluation, metric: str = "chrf", names: Sequence[str] | None = None) -> pd.DataFrame:
-    """On how many sentences each system beats, ties with and loses to each other one."""
-    names = names or contenders(study)
+    """On how many sentences each system beats, ties with and loses to each other one.
+
+    `names` are those to compare. The default is the best TM and every system.
+    """
+    names = names or View.resolve(study, metric).contenders
     study.statistics(metric, names)
     scores = {name: study.direction(metric) * study.sentence_scores(name, metric) for name in names}
     rows = []
@@ -90,12 +92,15 @@ def head_to_head(study: Evaluation, metric: str = "chrf", names: Sequence[str] |
 def paired_scores(
     study: Evaluation, system: str | None = None, against: str | None = None, metric: str = "chrf"
 ) -> pd.DataFrame:
-    """Two systems' scores on each sentence."""
-    system, against = study.system_or_best(system), against or study.best_tm()
+    """The scores of `system` and `against` on each sentence. The defaults are the best system and TM."""
+    view = View.resolve(study, metric, system, against=against)
     return pd.DataFrame(
         {
-            "line": np.arange(len(study.corpus.test)) + 1,
-            "system score": study.sentence_scores(system, metric),
-            "against score": study.sentence_scores(against, metric),
+            "line": study.lines,
+            "system score": study.sentence_scores(view.system, metric),
+            "against score": study.sentence_scores(view.rival, metric),
         }
     )
+
+
+differences = paired_differences

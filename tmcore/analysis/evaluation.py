@@ -1,73 +1,25 @@
 """A corpus with its TM outputs and scores: what every analysis starts from."""
 
-import io
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, wraps
-from inspect import signature
-from typing import Any, TypeVar, cast
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from pandas.api.types import is_list_like
 
 from tmcore import __version__
 from tmcore.analysis.memories import SIDES, Memories
+from tmcore.analysis.remembering import remembered
 from tmcore.analysis.settings import Settings
-from tmcore.cache import Arrays, Results, key_of, lock_for, text_digest
+from tmcore.cache import Results, key_of, lock_for, text_digest
 from tmcore.corpus import Corpus
 from tmcore.errors import InputError, check_choice
 from tmcore.metrics import bertscore
 from tmcore.metrics.base import Metric, References
-from tmcore.metrics.means import BertScore, OwnScores
-from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS
-from tmcore.metrics.overlap import overlap_metric
-from tmcore.metrics.ter import Ter
+from tmcore.metrics.means import OwnScores
+from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.metrics.specs import METRICS, Scoring, metric_key, metric_label
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-_REMEMBERED_CALLS = 256
-_RESERVED_NAMES = {*METRIC_LABELS, "name", "kind", "length ratio", "output"}  # columns of our own tables
-
-
-def _arguments(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
-    """Those after the study, in one form however the call gave them."""
-    call = signature(function).bind(*arguments, **keywords)
-    call.apply_defaults()
-    _, *rest = call.arguments.items()
-    # As lists, since the repr of a long array or Series leaves items out.
-    return {name: list(value) if is_list_like(value) else value for name, value in rest}
-
-
-def remembered(function: Function) -> Function:
-    """Keep an analysis's recent results in memory, by its arguments."""
-
-    @wraps(function)
-    def call(study: "Evaluation", *arguments: Any, **keywords: Any) -> Any:
-        key = repr((function.__qualname__, _arguments(function, study, *arguments, **keywords)))
-        with lock_for(f"{id(study.recent)}{key}"):
-            result = study.recent.pop(key) if key in study.recent else function(study, *arguments, **keywords)
-            study.recent[key] = result
-        for oldest in list(study.recent)[:-_REMEMBERED_CALLS]:
-            study.recent.pop(oldest, None)
-        return result.copy(deep=False) if isinstance(result, pd.DataFrame) else result
-
-    return cast(Function, call)
-
-
-def stored(function: Function) -> Function:
-    """Also cache a slow table on disk and in saved studies. Only one with a `metric` may use the systems."""
-
-    @wraps(function)
-    def call(study: "Evaluation", *arguments: Any, **keywords: Any) -> pd.DataFrame:
-        def compute() -> Arrays:
-            return {"table": np.frombuffer(function(study, *arguments, **keywords).to_parquet(), np.uint8)}
-
-        given = _arguments(function, study, *arguments, **keywords)
-        scored = (study.systems_digest, study.metric(given["metric"])) if "metric" in given else ()
-        key = key_of(study.splits_digest, study.settings, function.__qualname__, given, scored)
-        return pd.read_parquet(io.BytesIO(study.results.get(key, compute)["table"].tobytes()))
-
-    return remembered(cast(Function, call))
+_RESERVED_NAMES = {*METRICS, "name", "kind", "length ratio", "output"}  # columns of our own tables
 
 
 class Evaluation:
@@ -86,13 +38,21 @@ class Evaluation:
             f"{name} (own)" if name.lower() in _RESERVED_NAMES else name: by_system
             for name, by_system in corpus.own_scores.items()
         }
-        self.metrics = [*METRIC_LABELS, *self.own_scores]
+        self.metrics = [*METRICS, *self.own_scores]
+        self.lines = np.arange(len(corpus.test)) + 1  # each test sentence's line number
         self.withheld: dict[str, str] = {}  # metric -> why its scores cannot be trusted
         self.recent: dict[str, Any] = {}
         self._statistics: dict[tuple[str, str], np.ndarray] = {}
         self._outputs: dict[str, list[str]] = dict(corpus.systems)
         self._digests: dict[str, str] = {}
         self.memories.matcher("source")  # so that a bad setting fails before any long work
+
+    def row(self, line: int) -> int:
+        """The position of a test line in the study's lists."""
+        row = int(np.searchsorted(self.lines, line))
+        if row == len(self.lines) or self.lines[row] != line:
+            raise InputError(f"The test set has no line {line}. Its last is {self.lines[-1]:,}.")
+        return row
 
     def kind(self, name: str) -> str:
         return "TM" if name in self.tms else "oracle" if name in self.oracles else "system"
@@ -106,20 +66,19 @@ class Evaluation:
         return self._outputs[name]
 
     def label(self, metric: str) -> str:
-        return METRIC_LABELS.get(metric.lower(), metric)
+        return metric_label(metric)
 
     @remembered
     def metric(self, name: str) -> Metric:
-        name = name.lower() if name.lower() in METRIC_LABELS else name
+        name = metric_key(name)
         check_choice("metric", name, self.metrics)
         if name in self.own_scores:
             return OwnScores(self.label(name), self.own_scores[name])
-        if name in NGRAM_METRICS:
-            return overlap_metric(name, self.settings, self.memories.tokenizer("target"))
-        if name == "ter":
-            return Ter(self.memories.unspaced["target"])
-        model = self.settings.bertscore_model or bertscore.default_model(self.corpus.target_lang)
-        return BertScore(model, bertscore.model_identity(model))
+        tokenizer, unspaced = self.memories.tokenizer("target"), self.memories.unspaced["target"]
+        scoring = Scoring(
+            self.settings, self.corpus.target_lang, tokenizer, unspaced, self.settings.bertscore_model
+        )
+        return METRICS[name].scorer(scoring)
 
     def statistics(self, metric: str, names: Sequence[str]) -> list[np.ndarray]:
         """[sentence, statistic] for each name. Names asked for together are scored in one pass."""
@@ -166,31 +125,19 @@ class Evaluation:
         ]
 
     def sentence_scores(self, name: str, metric: str = "chrf") -> np.ndarray:
+        """The score of each sentence that a TM, an oracle or a system translated."""
         return self.metric(metric).sentence_scores(self.statistics(metric, [name])[0])
 
     def direction(self, metric: str) -> int:
         """1 where higher is better, -1 where lower is."""
-        return 1 if self.metric(metric).higher_is_better else -1
+        described = METRICS.get(metric_key(metric)) or self.metric(metric)
+        return 1 if described.higher_is_better else -1
 
     def ranked(self, names: Sequence[str], metric: str = "chrf") -> list[str]:
         """Best first; those with no score under this metric come last, by chrF."""
         scores = self.direction(metric) * np.array(self.corpus_scores(metric, names))
         by_chrf = -np.array(self.corpus_scores("chrf", names))
         return [names[i] for i in np.lexsort([by_chrf, -scores])]
-
-    def best_tm(self, metric: str = "chrf") -> str:
-        self.memories.require()
-        return self.ranked(list(self.tms), metric)[0]
-
-    def tm_or_best(self, tm: str | None) -> str:
-        tm = tm or self.best_tm()
-        check_choice("TM", tm, [*self.tms, *self.oracles])
-        return tm
-
-    def system_or_best(self, system: str | None) -> str:
-        if not system and not self.systems:
-            raise InputError("This needs a system's output. Add one under systems/, or with --system.")
-        return system or self.ranked(self.systems)[0]
 
     def match_scores(self, tm: str) -> np.ndarray:
         """How closely each test source matches the memory behind a TM or oracle."""
@@ -220,4 +167,5 @@ class Evaluation:
         return {"study": general, "match": matchers["source"], "oracle": matchers["target"], **by_metric}
 
     def signature(self, metrics: Sequence[str] = NGRAM_METRICS) -> str:
+        """The versions and settings behind the scores, on one line."""
         return " ".join(f"{part}=[{text}]" for part, text in self.signatures(metrics).items())

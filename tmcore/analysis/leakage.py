@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
+from tmcore.analysis.remembering import remembered
 
 NEAR = 90.0  # chrF
 _COLUMNS = ["line", "kind", "similarity", "source", "reference", "split", "file", "found at line"]

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from tmcore import progress
-from tmcore.analysis.comparison import differences
-from tmcore.analysis.evaluation import Evaluation, remembered, stored
+from tmcore.analysis.comparison import paired_differences
+from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
-from tmcore.errors import InputError
+from tmcore.analysis.needs import DEV, MEMORY, TRAIN, require
+from tmcore.analysis.remembering import remembered, stored
 from tmcore.metrics.options import MetricOptions
 from tmcore.retrieval.matchers import make_matcher
 from tmcore.retrieval.search import search
@@ -36,11 +37,6 @@ class Verdict:
     explanation: str
 
 
-def _require_both(study: Evaluation) -> None:
-    if "all" not in study.memories.names:
-        raise InputError("This needs both a train and a dev split.")
-
-
 def _sample(random: np.random.Generator, total: int, size: int) -> list[int]:
     return np.sort(random.choice(total, min(size, total), replace=False)).tolist()
 
@@ -48,9 +44,9 @@ def _sample(random: np.random.Generator, total: int, size: int) -> list[int]:
 @remembered
 def signs(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The paper's two signs of mismatch, each with a paired 95% interval."""
-    _require_both(study)
+    require(study, TRAIN, DEV)
     pairs = [study.statistics(metric, tms) for tms in (["TM (dev)", "TM (train)"], ["TM (all)", "TM (dev)"])]
-    table = differences(study, metric, pairs)
+    table = paired_differences(study, metric, pairs)
     table.insert(0, "sign", ["TM (dev) above TM (train)", "TM (all) below TM (dev)"])
     above, below = study.direction(metric) * table[["low", "high"]].to_numpy()
     return table.assign(present=[above.min() > 0, below.max() < 0])
@@ -71,7 +67,7 @@ def _gap_to_dev(gaps: np.ndarray) -> tuple[float, float]:
 @stored
 def control(study: Evaluation) -> pd.DataFrame:
     """Gaps in mean best-match chrF between memories of equal size, with 95% intervals."""
-    _require_both(study)
+    require(study, TRAIN, DEV)
     train, dev, test = study.corpus.splits.values()
     random = np.random.default_rng(study.settings.seed)
     size = min(len(train), len(dev), _MAX_MEMORY)
@@ -166,14 +162,13 @@ def verdict(study: Evaluation) -> Verdict:
 @remembered
 def match_distribution(study: Evaluation) -> pd.DataFrame:
     """The best match score of each test sentence, for each memory and side."""
-    study.memories.require()
-    lines = np.arange(len(study.corpus.test)) + 1
+    require(study, MEMORY)
     tables = [
         pd.DataFrame(
             {
                 "name": tm,
                 "side": side,
-                "line": lines,
+                "line": study.lines,
                 "score": study.memories.matches(memory, side).best.score,
             }
         )
@@ -201,7 +196,7 @@ def _subset_matches(study: Evaluation, split: str, sizes: Sequence[int]) -> pd.D
 @remembered
 def size_curve(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The TM's corpus score as random parts of train grow, and TM (dev) at its own size."""
-    study.memories.require()
+    require(study, MEMORY)
     splits = study.memories.splits
     largest = next(iter(splits))
     total = len(splits[largest])
@@ -222,8 +217,8 @@ def size_curve(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
 @remembered
 def false_friends(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The sentences that train wins on the source side although dev had the better target."""
-    _require_both(study)
-    columns: dict[str, object] = {"line": np.arange(len(study.corpus.test)) + 1}
+    require(study, TRAIN, DEV)
+    columns: dict[str, object] = {"line": study.lines}
     columns |= {"source": study.corpus.test.source, "reference": study.corpus.test.target}
     for split in "train", "dev":
         found = study.memories.matches(split, "source").best

@@ -1,14 +1,15 @@
 """MT minus TM sentence by sentence (Knowles and Littell, section 6), and the sentences themselves."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from tmcore.analysis.comparison import TIE
-from tmcore.analysis.evaluation import Evaluation, remembered, stored
-from tmcore.errors import InputError
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered, stored
+from tmcore.analysis.view import View
 from tmcore.retrieval.search import Matches
 
 
@@ -16,13 +17,17 @@ from tmcore.retrieval.search import Matches
 def gains(
     study: Evaluation, system: str | None = None, tm: str | None = None, metric: str = "chrf"
 ) -> pd.DataFrame:
-    """For each sentence, the source match score and the system's score minus the TM's."""
-    system, tm = study.system_or_best(system), study.tm_or_best(tm)
+    """For each sentence, the source match score and the system's score minus the TM's.
+
+    `system` and `tm` default to the best under `metric`.
+    """
+    view = View.resolve(study, metric, system, tm)
+    system, tm = view.system, view.tm
     study.statistics(metric, [system, tm])
     by_system, by_tm = study.sentence_scores(system, metric), study.sentence_scores(tm, metric)
     return pd.DataFrame(
         {
-            "line": np.arange(len(by_tm)) + 1,
+            "line": study.lines,
             "match score": study.match_scores(tm),
             "TM score": by_tm,
             "MT score": by_system,
@@ -32,10 +37,14 @@ def gains(
     )
 
 
-@stored
 def shares(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd.DataFrame:
-    """For each system, on how many scored sentences it is at least as good as the TM."""
-    tm = study.tm_or_best(tm)
+    """For each system, on how many scored sentences it is at least as good as `tm`, by default the best."""
+    view = View.resolve(study, metric, tm=tm)
+    return _shares(study, view.tm, view.metric)
+
+
+@stored
+def _shares(study: Evaluation, tm: str, metric: str) -> pd.DataFrame:
     study.statistics(metric, [tm, *study.systems])
     rows = []
     for system in study.systems:
@@ -54,10 +63,8 @@ def arrows(
     metric: str = "chrf",
 ) -> pd.DataFrame:
     """How MT minus TM moves from `against` (by default the weakest system) to `system`."""
-    system = study.system_or_best(system)
-    start, end = (
-        gains(study, name, tm, metric) for name in (against or study.ranked(study.systems)[-1], system)
-    )
+    view = View.resolve(study, metric, system, tm, against)
+    start, end = gains(study, view.start, tm, metric), gains(study, view.system, tm, metric)
     lead = study.direction(metric) * (end["MT score"] - start["MT score"])
     change = np.select([lead > TIE, lead < -TIE], ["better", "worse"], "same")
     table = start[["line", "match score"]].assign(
@@ -70,16 +77,15 @@ def arrows(
 def sentences(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd.DataFrame:
     """One row a test sentence: its match, and the output and score of the TM and every system."""
     test = study.corpus.test
-    columns = {"line": np.arange(len(test)) + 1, "source": test.source, "reference": test.target}
+    columns = {"line": study.lines, "source": test.source, "reference": test.target}
     columns |= {f"label: {name}": values for name, values in study.corpus.labels.items()}
     names = study.systems
     if study.tms:
-        tm = study.tm_or_best(tm)
-        names = [tm, *names]
-        memory = (study.tms | study.oracles)[tm]
+        view = View.resolve(study, metric, tm=tm)
+        names, memory = view.contenders, view.memory
         found = study.memories.matches(memory, "source")
         best = study.memories.describe(memory, Matches(found.score[:, :1], found.index[:, :1]))
-        best = best.set_index("query").reindex(columns["line"]).astype({"line": "Int64"})
+        best = best.set_index("query").reindex(range(1, len(test) + 1)).astype({"line": "Int64"})
         columns["match score"] = found.best.score
         columns |= {f"match {name}": best[name].array for name in ("source", "split", "file", "line")}
     study.statistics(metric, names)
@@ -87,11 +93,6 @@ def sentences(study: Evaluation, tm: str | None = None, metric: str = "chrf") ->
         columns[f"{name}: output"] = study.output(name)
         columns[f"{name}: {study.label(metric)}"] = study.sentence_scores(name, metric)
     return pd.DataFrame(columns)
-
-
-def _check_line(study: Evaluation, line: int) -> None:
-    if not 1 <= line <= len(study.corpus.test):
-        raise InputError(f"The test set has lines 1 to {len(study.corpus.test)}, not {line}.")
 
 
 def _ranked_pairs(study: Evaluation, memory: str, found: Matches) -> pd.DataFrame:
@@ -103,23 +104,31 @@ def _ranked_pairs(study: Evaluation, memory: str, found: Matches) -> pd.DataFram
 
 
 def matches(study: Evaluation, line: int = 1, tm: str | None = None) -> pd.DataFrame:
-    """The best matches of one test sentence, with their split, file and line."""
-    _check_line(study, line)
-    memory = (study.tms | study.oracles)[study.tm_or_best(tm)]
+    """The best matches of the test sentence at `line`, from 1, with their split, file and line."""
+    row = study.row(line)
+    memory = View.resolve(study, tm=tm).memory
     found = study.memories.matches(memory, "source")
-    rows = slice(line - 1, line)
+    rows = slice(row, row + 1)
     return _ranked_pairs(study, memory, Matches(found.score[rows], found.index[rows])).drop(columns="query")
 
 
+def all_matches(study: Evaluation, tm: str | None = None) -> pd.DataFrame:
+    """The best matches of every test sentence, with their split, file and line."""
+    memory = View.resolve(study, tm=tm).memory
+    table = study.memories.describe(memory, study.memories.matches(memory, "source"))
+    table.insert(0, "test line", study.lines[table.pop("query").to_numpy(int) - 1])
+    return table
+
+
 def outputs(study: Evaluation, line: int = 1, metric: str = "chrf") -> pd.DataFrame:
-    """Every translation of one test sentence, with its score."""
-    _check_line(study, line)
-    statistics = np.array([each[line - 1] for each in study.statistics(metric, study.names)])
+    """Every translation of the test sentence at `line`, from 1, with its score."""
+    row = study.row(line)
+    statistics = np.array([each[row] for each in study.statistics(metric, study.names)])
     return pd.DataFrame(
         {
             "name": study.names,
             "kind": map(study.kind, study.names),
-            "output": [study.output(name)[line - 1] for name in study.names],
+            "output": [study.output(name)[row] for name in study.names],
             "score": study.metric(metric).sentence_scores(statistics),
         }
     )
@@ -127,10 +136,13 @@ def outputs(study: Evaluation, line: int = 1, metric: str = "chrf") -> pd.DataFr
 
 @remembered
 def lookup(
-    study: Evaluation, queries: str | Sequence[str], k: int = 5, memory: str | None = None
+    study: Evaluation, queries: str | Iterable[str], k: int = 5, memory: str | None = None
 ) -> pd.DataFrame:
-    """The best matches of any sentences, by default in train and dev together."""
-    queries = [queries] if isinstance(queries, str) else queries
+    """The `k` best matches of any sentences.
+
+    `memory` is dev, train or all. The default is train and dev together.
+    """
+    queries = [queries] if isinstance(queries, str) else list(queries)
     if study.corpus.nfc:
         queries = [unicodedata.normalize("NFC", query) for query in queries]
     memory = memory or next(reversed(study.memories.names), "")

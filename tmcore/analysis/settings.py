@@ -1,24 +1,60 @@
 """Everything besides the text that a study's results depend on."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
-from tmcore.errors import InputError, check_choice
+from tmcore.declared import declared_settings, setting
 from tmcore.metrics.options import MetricOptions
 from tmcore.retrieval.options import MATCHER_LABELS
 
 
 @dataclass(frozen=True)
 class Settings(MetricOptions):
-    match: str = "chrf"
-    threshold: float | None = None  # None: the matcher's own
-    bertscore_model: str | None = None  # None: the default for the target language
-    samples: int = 1000
-    seed: int = 12345
+    match: str = setting(
+        "chrf",
+        label="matcher",
+        help="How the closest sentence is found. Use the metric that you evaluate with.",
+        choices=MATCHER_LABELS,
+    )
+    threshold: float | None = setting(
+        None,
+        label="match threshold",
+        help="Below this match score a TM gives no output.",
+        range=(0, 100),
+        unset="none, or 80 for FuzzyMatch-default",
+    )
+    bertscore_model: str | None = setting(
+        None,
+        label="BERTScore model",
+        help="A Hugging Face name, downloaded on first use, or a folder.",
+        unset="by language",
+    )
+    samples: int = setting(
+        1000,
+        label="number of bootstrap samples",
+        help="How often the test set is redrawn for intervals and tests.",
+        range=(100, 100_000),
+    )
+    seed: int = setting(
+        12345, label="seed", help="The same seed gives the same random draws.", range=(0, 2**53 - 1)
+    )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_choice("matcher", self.match, MATCHER_LABELS)
-        if not 100 <= self.samples <= 100_000:
-            raise InputError("The number of bootstrap samples must be from 100 to 100,000.")
-        if self.seed < 0:
-            raise InputError("The seed must be 0 or more.")
+
+class SettingChanges(TypedDict, total=False):
+    """The fields of `Settings` as keywords, for editors and type checkers."""
+
+    match: str
+    threshold: float | None
+    tokenize: str | None
+    source_tokenize: str | None
+    lowercase: bool
+    bleu_order: int
+    char_order: int
+    word_order: int
+    beta: float
+    bertscore_model: str | None
+    samples: int
+    seed: int
+
+
+SETTINGS = {each.name: each for each in declared_settings(Settings)}

@@ -8,7 +8,9 @@ import pandas as pd
 
 from tmcore import progress
 from tmcore.analysis.baselines import scores_with_intervals
-from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered
+from tmcore.analysis.view import View
 from tmcore.errors import InputError, check_choice
 
 DEFAULT_EDGES = {"words": (10, 20), "characters": (20, 40)}
@@ -23,6 +25,14 @@ def length_unit(study: Evaluation) -> str:
 def groupings(study: Evaluation) -> list[str]:
     """What `by` may be for this study."""
     return ["length", *(["match"] if study.tms else []), *(f"label:{name}" for name in study.corpus.labels)]
+
+
+def usable_groupings(study: Evaluation) -> list[str]:
+    """The groupings, without labels such as sentence ids that have too many values."""
+    too_many = {
+        f"label:{name}" for name, values in study.corpus.labels.items() if len(set(values)) > MAX_GROUPS
+    }
+    return [by for by in groupings(study) if by not in too_many]
 
 
 def _by_length(study: Evaluation, edges: Sequence[int] | None, unit: str) -> pd.Categorical:
@@ -42,7 +52,7 @@ def _by_length(study: Evaluation, edges: Sequence[int] | None, unit: str) -> pd.
 def _by_match(study: Evaluation, tm: str | None) -> pd.Categorical:
     names = [f"<{MATCH_BANDS[0]}", *(f"{a}–{b - 1}" for a, b in pairwise(MATCH_BANDS)), "100"]
     return pd.Categorical.from_codes(
-        np.digitize(study.match_scores(study.tm_or_best(tm)).round(9), MATCH_BANDS), names
+        np.digitize(study.match_scores(View.resolve(study, tm=tm).tm).round(9), MATCH_BANDS), names
     )
 
 
@@ -54,7 +64,11 @@ def groups(
     unit: str | None = None,
     tm: str | None = None,
 ) -> pd.DataFrame:
-    """The group of each test sentence. `by` is `length`, `match` or `label:NAME`."""
+    """The group of each test sentence.
+
+    `by` is `length`, `match` or `label:NAME`. Lengths are in `unit`, words or characters, and `edges` bound
+    their buckets. Match scores are those of `tm`, by default the best TM.
+    """
     check_choice("grouping", by, groupings(study))
     if by == "length":
         group = _by_length(study, edges, unit or length_unit(study))
@@ -63,7 +77,7 @@ def groups(
     else:
         labels = pd.Series(study.corpus.labels[by.removeprefix("label:")]).replace("", "(none)")
         group = pd.Categorical(labels, labels.value_counts().index)
-    return pd.DataFrame({"line": np.arange(len(group)) + 1, "group": group})
+    return pd.DataFrame({"line": study.lines, "group": group})
 
 
 @remembered
@@ -75,13 +89,18 @@ def slices(
     unit: str | None = None,
     tm: str | None = None,
 ) -> pd.DataFrame:
-    """The corpus score of each TM and system in each group, with its count and 95% interval."""
+    """The corpus score of each TM and system in each group, with its count and 95% interval.
+
+    The other parameters are those of `groups`.
+    """
+    if by == "match":
+        tm = View.resolve(study, metric, tm=tm).tm
     members = groups(study, by, edges, unit, tm).groupby("group", observed=True)["line"]
     if len(members) > MAX_GROUPS:
         raise InputError(f"This label has {len(members):,} values. The limit is {MAX_GROUPS:,}.")
     tables = []
     for done, (group, lines) in enumerate(members, start=1):
-        table = scores_with_intervals(study, metric, [*study.tms, *study.systems], lines.to_numpy() - 1)
+        table = scores_with_intervals(study, metric, [*study.tms, *study.systems], lines.index.to_numpy())
         tables.append(table.assign(group=group, sentences=len(lines)))
         progress.report("Scoring groups", done, len(members))
     return pd.concat(tables, ignore_index=True)[

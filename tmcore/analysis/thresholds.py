@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.comparison import differences
-from tmcore.analysis.evaluation import Evaluation, remembered
+from tmcore.analysis.comparison import paired_differences
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.needs import MEMORY, SYSTEM, require
+from tmcore.analysis.remembering import remembered
+from tmcore.analysis.view import View
 
 FOLDS = 10
 _NEVER = 101  # a threshold that no match reaches
@@ -23,7 +26,7 @@ def _sums_above(match: np.ndarray, statistics: np.ndarray) -> np.ndarray:
 @remembered
 def coverage(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """At each threshold, the share of sentences that each TM matches, and its corpus score on those."""
-    study.memories.require()
+    require(study, MEMORY)
     matcher = replace(study.memories.matcher("source"), threshold=0.0)
     tables = []
     for tm, memory in study.tms.items():
@@ -53,8 +56,9 @@ def hybrid_curve(
     study: Evaluation, system: str | None = None, tm: str | None = None, metric: str = "chrf"
 ) -> pd.DataFrame:
     """The corpus score of taking the TM at or above each threshold and the system below it."""
-    system, tm = study.system_or_best(system), study.tm_or_best(tm)
-    scores = _hybrid_scores(study, metric, study.match_scores(tm), *study.statistics(metric, [system, tm]))
+    view = View.resolve(study, metric, system, tm)
+    statistics = study.statistics(metric, [view.system, view.tm])
+    scores = _hybrid_scores(study, metric, study.match_scores(view.tm), *statistics)
     return pd.DataFrame({"threshold": _THRESHOLDS[::-1], "score": scores[::-1]})
 
 
@@ -64,8 +68,8 @@ def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd
 
     Each sentence is routed by a threshold chosen without it. `threshold` is the one chosen on all sentences.
     """
-    study.system_or_best(None)
-    tm = study.tm_or_best(tm)
+    require(study, SYSTEM)
+    tm = View.resolve(study, metric, tm=tm).tm
     match = study.match_scores(tm)
     fold = np.random.default_rng(study.settings.seed).permutation(len(match)) % FOLDS
     by_tm, *by_systems = study.statistics(metric, [tm, *study.systems])
@@ -85,5 +89,5 @@ def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd
         overall = best_threshold(by_mt, fold >= 0)
         rows.append((system, None if overall == _NEVER else overall, 100 * from_tm.mean(), alone, combined))
     table = pd.DataFrame(rows, columns=["system", "threshold", "percent from TM", "MT alone", "combined"])
-    gains = differences(study, metric, pairs).rename(columns={"difference": "gain"})
+    gains = paired_differences(study, metric, pairs).rename(columns={"difference": "gain"})
     return table.astype({"threshold": "Int64"}).join(gains)

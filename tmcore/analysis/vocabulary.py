@@ -8,9 +8,11 @@ from itertools import chain, pairwise, permutations
 import numpy as np
 import pandas as pd
 
-from tmcore.analysis.comparison import contenders
-from tmcore.analysis.evaluation import Evaluation, remembered, stored
+from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
+from tmcore.analysis.needs import MEMORY, require
+from tmcore.analysis.remembering import remembered, stored
+from tmcore.analysis.view import View
 from tmcore.errors import check_choice
 from tmcore.languages import DICTIONARY_WORD, SPACED_LETTERS
 from tmcore.metrics.ngrams import number_ngrams
@@ -58,25 +60,29 @@ def _sampled(study: Evaluation, split: str, side: str) -> list[str]:
     ]
 
 
-def differences(
+def telling_items(
     study: Evaluation,
     side: str = "target",
     unit: str = "character",
     memory: str | None = None,
     other: str = "test",
 ) -> pd.DataFrame:
-    """Items frequent in one split and rare in another, by log-likelihood ratio, with rates per 10,000."""
-    study.memories.require()
+    """Items frequent in one split and rare in another, by log-likelihood ratio, with rates per 10,000.
+
+    `unit` is character, character trigram, word or word pair. The split `memory`, by default train, is set
+    against the split `other`.
+    """
+    require(study, MEMORY)
     check_choice("side", side, SIDES)
     check_choice("unit", unit, UNITS)
     names = [memory or next(iter(study.corpus.splits)), other]
     for name in names:
         check_choice("split", name, study.corpus.splits)
-    return _differences(study, side, unit, names)
+    return _telling_items(study, side, unit, names)
 
 
 @stored
-def _differences(study: Evaluation, side: str, unit: str, names: Sequence[str]) -> pd.DataFrame:
+def _telling_items(study: Evaluation, side: str, unit: str, names: Sequence[str]) -> pd.DataFrame:
     samples = [_sampled(study, name, side) for name in names]
     counters = [Counter(chain.from_iterable(map(UNITS[unit], lines))) for lines in samples]
     items = list(counters[0] | counters[1])
@@ -160,7 +166,7 @@ def _times_right(wanted: Bag, given: Bag, items: int) -> np.ndarray:
 @remembered
 def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.DataFrame:
     """The share of reference words that each output holds, by the word's frequency in train (or else dev)."""
-    study.memories.require()
+    require(study, MEMORY)
     counts = _test_word_counts(study, "target")
     vocabulary = Vocabulary(counts["word"].tolist())
     band = np.digitize([0, *counts[next(iter(study.memories.splits))]], list(FREQUENCY_BANDS.values())) - 1
@@ -174,7 +180,7 @@ def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.D
 
     wanted = bag(study.corpus.test.target)
     totals, rows = by_band(wanted), []
-    for name in names or contenders(study):
+    for name in names or View.resolve(study).contenders:
         right = by_band(bag(study.output(name)))
         rows += [
             (g, int(n), name, 100 * r / n)
@@ -189,7 +195,8 @@ def ngram_differences(
     study: Evaluation, system: str | None = None, against: str | None = None
 ) -> pd.DataFrame:
     """The n-grams of the references, up to three words, that one system gets right and the other misses."""
-    names, reference = (study.system_or_best(system), against or study.best_tm()), study.corpus.test.target
+    view = View.resolve(study, system=system, against=against)
+    names, reference = (view.system, view.rival), study.corpus.test.target
     vocabulary = Vocabulary()
     text = lowercased_words(
         [*reference, *study.output(names[0]), *study.output(names[1])], _WORDS, vocabulary

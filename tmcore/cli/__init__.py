@@ -1,6 +1,7 @@
 """The `tmlens` command. Command modules import heavy libraries only when they run."""
 
 import gc
+import signal
 import sys
 from io import TextIOWrapper
 from typing import cast
@@ -46,6 +47,7 @@ cli.command()(fetch)
 
 def main() -> None:
     gc.set_threshold(100_000)  # by default, collecting takes a fifth of a short run
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that half-written files are cleared up
     for stream in sys.stdout, sys.stderr:  # corpus text must survive any locale and any redirection
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

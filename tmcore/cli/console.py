@@ -57,6 +57,14 @@ def print_table(frame: "pd.DataFrame", decimals: int | dict[str, int] = 2) -> No
     output().print(table)
 
 
+def print_labelled(frame: "pd.DataFrame", metric: str | None = None) -> None:
+    """Print a table of scores, with each metric's own label and decimals."""
+    from tmcore.report.tables import column_decimals, labelled
+
+    shown = labelled(frame, metric)
+    print_table(shown, column_decimals(shown))
+
+
 @contextmanager
 def showing_progress() -> Iterator[None]:
     """Bars on a terminal; in a log, one line as each task starts."""

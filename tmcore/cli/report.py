@@ -22,9 +22,9 @@ def report(
     metric: MetricNames = None,
 ) -> None:
     """Write an interactive report that works offline. The first --metric leads its findings and figures."""
-    from tmcore.report.catalogue import chosen_metrics
     from tmcore.report.explorer import text_statement
     from tmcore.report.page import write_report
+    from tmcore.report.sections import chosen_metrics
 
     added = added_metrics(metric)
     with options.working():

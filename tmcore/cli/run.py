@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tmcore.cli.console import errors, output, print_table
+from tmcore.cli.console import errors, output, print_labelled
+from tmcore.cli.force import Force
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
 from tmcore.cli.settings import MetricNames, StudyOptions, metrics_with, print_warnings
@@ -27,10 +28,11 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="Write each TM's output and the tables.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, unrounded.")] = False,
+    force: Force = False,
 ) -> None:
     """Score the TM baselines, their oracles and the systems."""
     from tmcore.analysis.comparison import TESTS
-    from tmcore.report.summary import result_files, summary, to_json, write_results
+    from tmcore.report.summary import result_files, results_folder, summary, to_json
 
     check_choice("test", significance, TESTS)
     metrics = metrics_with(metric)
@@ -41,7 +43,8 @@ def run(
         results = summary(study, metrics, significance)
     print_warnings(study)
     if out:
-        write_results(study, out, result_files(study, metrics, significance))
+        folder = results_folder(study, out, "run", force)
+        folder.publish(result_files(study, metrics, significance))
         errors().print(f"Wrote the TM outputs and tables to {out}")
     if as_json:
         print(to_json(results))
@@ -50,22 +53,25 @@ def run(
 
 
 def _print_results(study: "Study", metrics: list[str], test: str) -> None:
-    from tmcore.analysis import findings
+    from tmcore.analysis.view import View
+    from tmcore.catalogue.baselines import headline
+    from tmcore.catalogue.comparisons import comparisons
+    from tmcore.catalogue.leaks import scores_without_leaks
+    from tmcore.catalogue.mismatch import data_match
 
     say = output().print
     say(f"{study.corpus}\n")
-    scores = findings.with_metric_labels(study.scores(metrics).drop(columns="kind"))
-    print_table(scores, decimals={study.label(name): findings.decimals(study, name) + 1 for name in metrics})
-    say(f"\n{findings.baselines(study, test=test)}")
-    if len(table := study.comparisons(test=test)):
+    print_labelled(study.scores(metrics).drop(columns="kind"))
+    say(f"\n{headline(View.resolve(study), test)}")
+    if comparisons.applies_to(study):
         say()
-        shown = table.drop(columns=["metric", "p uncorrected"]).rename(columns={"delta": "chrF difference"})
-        print_table(shown, decimals={"p": 4})
-    if study.tms:
-        say(f"\n{findings.data_match(study)}\n{findings.leaks(study)}")
-        if len(study.leaks()):
-            say()
-            print_table(study.scores_without_leaks().rename(columns={"with leaks": "chrF with leaks"}))
+        print_labelled(comparisons.result(study, test=test).table_to_read)
+    if scores_without_leaks.applies_to(study):
+        leaks = scores_without_leaks.result(study)
+        say(f"\n{data_match(study)}\n{leaks.answer}")
+        if len(leaks.table_to_read):
+            say(f"\n{leaks.caption}")
+            print_labelled(leaks.table, leaks.metric)
     say()
     for part, signature in study.signatures(metrics).items():
         say(f"{part}: {signature}", style="dim")

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, make_dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tmcore.analysis.settings import Settings
+from tmcore.analysis.settings import SETTINGS, Settings
 from tmcore.cli.console import errors, showing_progress
 from tmcore.cli.inputs import CorpusInputs
-from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS, TOKENIZERS
+from tmcore.declared import Setting
+from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.metrics.specs import METRICS, metric_key
 from tmcore.parallel import cluster
-from tmcore.retrieval.options import MATCHER_LABELS
 
 if TYPE_CHECKING:
     from tmcore.study import Study
@@ -24,46 +25,45 @@ def _option(metavar: str, help: str, *flags: str) -> Any:
 
 MetricNames = Annotated[
     list[str] | None,
-    _option("NAME", f"Add a metric: {', '.join(METRIC_LABELS)}, or your own scores. Repeatable.", "--metric"),
+    _option("NAME", f"Add a metric: {', '.join(METRICS)}, or your own scores. Repeatable.", "--metric"),
 ]
 
 
 def added_metrics(added: list[str] | None) -> list[str]:
-    return [name.lower() if name.lower() in METRIC_LABELS else name for name in added or []]
+    return list(map(metric_key, added or []))
 
 
 def metrics_with(added: list[str] | None) -> list[str]:
     return list(dict.fromkeys([*NGRAM_METRICS, *added_metrics(added)]))
 
 
-@dataclass(frozen=True)
-class StudyOptions:
-    """An option left out keeps its default, or the value in a saved study."""
+def _as_option(setting: Setting) -> tuple[str, Any, None]:
+    """A dataclass field that typer shows as the setting's option."""
+    flag = f"--{setting.name.replace('_', '-')}"
+    if setting.kind is bool:
+        option = typer.Option(flag, help=setting.help)
+    else:
+        choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
+        metavar = {int: "N", float: "X", str: "NAME"}[setting.kind]
+        option = _option(
+            metavar, f"{setting.help}{choices} Default: {setting.unset or setting.default}.", flag
+        )
+    return setting.name, Annotated[setting.kind | None, option], None
 
-    match: Annotated[str | None, _option("NAME", f"Match by {', '.join(MATCHER_LABELS)}. Default: chrf.")] = (
-        None
-    )
-    threshold: Annotated[float | None, _option("0..100", "A lower match score is no match.")] = None
-    tokenize: Annotated[
-        str | None, _option("NAME", f"For BLEU: {', '.join(TOKENIZERS)}. Default: by language.")
-    ] = None
-    source_tokenize: Annotated[str | None, _option("NAME", "For matching sources by BLEU, if different.")] = (
-        None
-    )
-    lowercase: Annotated[bool | None, typer.Option("--lowercase", help="Ignore case.")] = None
-    bleu_order: Annotated[int | None, _option("N", "Default: 4.")] = None
-    char_order: Annotated[int | None, _option("N", "For chrF and chrF++. Default: 6.")] = None
-    word_order: Annotated[int | None, _option("N", "For chrF++. Default: 2.")] = None
-    beta: Annotated[float | None, _option("X", "The weight of recall in chrF. Default: 2.")] = None
-    bertscore_model: Annotated[str | None, _option("NAME", "A name or folder. Default: by language.")] = None
-    samples: Annotated[int | None, _option("N", "Bootstrap samples. Default: 1000.")] = None
-    seed: Annotated[int | None, _option("N", "For all resampling. Default: 12345.")] = None
+
+_SettingOptions: Any = make_dataclass("_SettingOptions", map(_as_option, SETTINGS.values()), frozen=True)
+
+
+@dataclass(frozen=True)
+class StudyOptions(_SettingOptions):
+    """An option for each setting, and two more. One left out keeps its default, or a saved study's value."""
+
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor store results.")] = False
     scheduler: Annotated[str | None, _option("ADDRESS", "Run the searches on this Dask cluster.")] = None
 
     @property
     def changes(self) -> dict[str, Any]:
-        given = {field.name: getattr(self, field.name) for field in fields(Settings)}
+        given = {name: getattr(self, name) for name in SETTINGS}
         return {name: value for name, value in given.items() if value is not None}
 
     def load(self, inputs: CorpusInputs) -> "Study":
@@ -82,14 +82,15 @@ class StudyOptions:
 
 def print_warnings(study: "Study") -> None:
     """The data checks, and why a score is missing or zero."""
-    from tmcore.analysis.findings import zero_bleu
+    from tmcore.catalogue.baselines import zero_bleu
 
     console = errors()
     for finding in study.checks():
         console.print(f"{'Warning' if finding.warning else 'Note'}: {finding.where}: {finding.message}")
         for example in finding.examples[: 3 if finding.warning else 1]:
             shown = " | ".join(repr(text[:80]) for text in (example.text, example.beside) if text)
-            console.print(f"    {example.file}, line {example.line}{': ' * bool(shown)}{shown}", style="dim")
+            place = f"    {example.file}, line {example.line}"
+            console.print(f"{place}: {shown}" if shown else place, style="dim")
     for metric, reason in study.withheld.items():
         console.print(f"Warning: {study.label(metric)} is withheld. {reason}")
     if note := zero_bleu(study):

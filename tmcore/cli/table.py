@@ -1,15 +1,14 @@
 """`tmlens table`: any of a study's tables."""
 
-import inspect
 import sys
 from typing import Annotated, Any
 
 import typer
 
-from tmcore.cli.console import print_table
+from tmcore.cli.console import print_labelled, print_table
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
-from tmcore.cli.settings import StudyOptions
+from tmcore.cli.settings import StudyOptions, added_metrics
 from tmcore.errors import InputError, check_choice
 
 
@@ -40,43 +39,42 @@ def table(
     """Print one table of a study: significance, groups, leaks, n-grams and more."""
     import pandas as pd
 
-    from tmcore.analysis.findings import with_metric_labels
+    from tmcore.catalogue import ANALYSES
     from tmcore.report.summary import records, to_json
-    from tmcore.report.tables import TABLE_FORMATS, table_bytes
-    from tmcore.study import TABLES
+    from tmcore.report.tables import TABLE_FORMATS, labelled, table_bytes
 
     if name == "list":
-        described = [
-            (key, inspect.cleandoc(make.__doc__ or "").splitlines()[0]) for key, make in TABLES.items()
-        ]
+        described = [(key, each.description) for key, each in sorted(ANALYSES.items())]
         return print_table(pd.DataFrame(described, columns=["table", "holds"]))
-    check_choice("table", name, TABLES)
+    check_choice("table", name, sorted(ANALYSES))
     check_choice("format", format, ["text", "json", *TABLE_FORMATS])
-    flags: dict[str, dict[str, object]] = {
-        "--metric": {"metric": metric, "metrics": metric and [metric]},
-        "--of": {"system": of},
-        "--against": {"against": against},
-        "--memory": {"memory": memory, "tm": memory and f"TM ({memory})"},
-        "--significance": {"test": significance},
-        "--by": {"by": by},
-        "--edge": {"edges": edge or None},
-        "--unit": {"unit": unit},
-        "--side": {"side": side},
-        "--line": {"line": line},
-        "--near": {"near": near},
+    analysis = ANALYSES[name]
+    choices: dict[str, Any] = {"metric": metric, "system": of, "against": against}
+    choices["tm"] = f"TM ({memory})" if memory else None
+    own_options = {
+        "--significance": ("test", significance),
+        "--by": ("by", by),
+        "--edge": ("edges", edge or None),
+        "--unit": ("unit", unit),
+        "--side": ("side", side),
+        "--line": ("line", line),
+        "--near": ("near", near),
     }
-    accepted = inspect.signature(TABLES[name]).parameters
-    arguments: dict[str, object] = {}
-    for flag, meanings in flags.items():
-        given = {parameter: value for parameter, value in meanings.items() if value is not None}
-        if given and not given.keys() & accepted.keys():
+    for flag, (option, value) in own_options.items():
+        if value is None:
+            continue
+        if option not in analysis.options:
             raise InputError(f"The table {name} takes no {flag}.")
-        arguments |= {parameter: value for parameter, value in given.items() if parameter in accepted}
+        choices[option] = value
+    if "memory" in analysis.options:
+        choices["memory"] = memory
+    if metric and "metrics" in analysis.options:
+        choices["metrics"] = added_metrics([metric])
     with options.working():
-        result = TABLES[name](options.load(inputs), **arguments)
+        result = analysis.result(options.load(inputs), **choices)
     if format == "text":
-        print_table(with_metric_labels(result), decimals=3)
+        print_labelled(result.table, result.metric)
     elif format == "json":
-        print(to_json(records(result)))
+        print(to_json(records(result.table)))
     else:
-        sys.stdout.buffer.write(table_bytes(with_metric_labels(result), format))
+        sys.stdout.buffer.write(table_bytes(labelled(result.table, result.metric), format))

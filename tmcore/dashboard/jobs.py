@@ -1,13 +1,16 @@
 """Long work runs beside the page: it shows progress, survives a click or a reload, and can be cancelled."""
 
+import secrets
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
+from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
 from tmcore import progress
+from tmcore.analysis.view import View
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.report.tables import escape_markdown
 
@@ -22,6 +25,7 @@ class _Job:
     def __init__(self, work: Callable[[], Any]) -> None:
         self.future: Future[Any] = Future()
         self.task, self.share, self.is_cancelled = "Working", 0.0, False
+        self.button_key = f"cancel {secrets.token_hex(8)}"
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
     def _run(self, work: Callable[[], Any]) -> None:
@@ -40,17 +44,39 @@ class _Job:
         self.is_cancelled = True
 
 
-_jobs: dict[tuple[str, str], _Job] = {}
+@dataclass(frozen=True)
+class _Call:
+    """Who asked for what. It holds the arguments themselves, which compare by value or by identity."""
+
+    visitor: str
+    function: tuple[str, str, object]  # a page defines its functions anew on each run, so they go by name
+    arguments: tuple[object, ...]
 
 
-def _forget(key: tuple[str, str]) -> None:
+_jobs: dict[_Call, _Job] = {}
+
+
+def _forget(key: _Call) -> None:
     _jobs.pop(key, None)
 
 
-def _identity(value: object) -> object:
-    if value is None or isinstance(value, str | int | float):
-        return value
-    return [*map(_identity, value)] if isinstance(value, list | tuple) else id(value)
+class _Itself:
+    """Lets any object, such as a DataFrame, be part of a key."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Itself) and other.value is self.value
+
+    def __hash__(self) -> int:
+        return hash(type(self.value))
+
+
+def _hashable(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return tuple(map(_hashable, value))
+    return value if value is None or isinstance(value, str | int | float | View) else _Itself(value)
 
 
 def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
@@ -58,18 +84,18 @@ def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T
 
     A rerun with the same function, plain values and objects joins the job that is under way.
     """
-    parts = [function.__qualname__, getattr(function, "__self__", None), arguments, sorted(keywords.items())]
-    key = visitor_id(), repr(_identity(parts))
+    name = function.__module__, function.__qualname__, _hashable(getattr(function, "__self__", None))
+    key = _Call(visitor_id(), name, (_hashable(arguments), _hashable(sorted(keywords.items()))))
     if key not in _jobs:
         for other, job in list(_jobs.items()):
-            if other[0] == key[0] and job.future.done() and not job.is_cancelled:
+            if other.visitor == key.visitor and job.future.done() and not job.is_cancelled:
                 _forget(other)
     job = _jobs.get(key) or _jobs.setdefault(key, _Job(lambda: function(*arguments, **keywords)))
     place = st.empty()  # always there, so that what follows keeps its place and its selection
     if not job.is_cancelled and not wait([job.future], _QUIET_SECONDS).done:
         with place.container():
             bar = st.progress(0.0)
-            st.button("Cancel", key=f"cancel {key[1]}", on_click=job.cancel)
+            st.button("Cancel", key=job.button_key, on_click=job.cancel)
         while not wait([job.future], _POLL_SECONDS).done and not job.is_cancelled:
             bar.progress(job.share, f"{escape_markdown(job.task)}…")
         place.empty()

@@ -1,13 +1,9 @@
 """Computes the other pages' first views while the visitor reads this one."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 
-from tmcore.analysis.evaluation import remembered
-from tmcore.analysis.slices import groupings
-from tmcore.errors import InputError
+from tmcore.analysis.remembering import remembered
+from tmcore.catalogue import entries
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.study import Study
 
@@ -17,15 +13,11 @@ _DELAY_SECONDS = 1.5  # the open page comes first
 
 
 def _compute(study: Study) -> None:
-    tables: list[Callable[[], object]] = [study.verdict, study.signs, study.size_curve, study.coverage]
-    tables += [study.unseen_words, study.word_accuracy, lambda: study.hybrid(study.best_tm())]
-    tables += [partial(study.differences, memory=split) for split in study.memories.splits]
     for metric in NGRAM_METRICS:
-        tables += [partial(study.intervals, metric), partial(study.comparisons, metric)]
-        tables += [partial(study.slices, by, metric) for by in groupings(study)[:3]]
-    for table in tables:
-        with suppress(InputError):  # this study lacks a split or a system for it
-            table()
+        for entry in entries(study, metric):
+            # A page computes a table of sentences in milliseconds, and there is one for each system.
+            if entry.analysis.prefetch and not entry.analysis.per_sentence:
+                entry.result()
 
 
 @remembered

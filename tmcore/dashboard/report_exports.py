@@ -5,20 +5,21 @@ from itertools import chain
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
+from tmcore.catalogue import entries
 from tmcore.corpus.archive import SUFFIX
 from tmcore.corpus.sources import in_memory
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.figure_downloads import can_draw_images, download_figure
+from tmcore.dashboard.figure_downloads import can_draw_images
 from tmcore.dashboard.jobs import run
-from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS
-from tmcore.report import catalogue
+from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.metrics.specs import metric_label
 from tmcore.report.bundle import FORMATS, export_zip
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.methods import methods_paragraph
+from tmcore.report.sections import chosen_metrics
 from tmcore.report.side_by_side import side_by_side
 from tmcore.report.tables import TABLE_FORMATS, as_shown
 from tmcore.study import Study
@@ -37,7 +38,7 @@ def prepared_download(label: str, name: str, make: Callable[..., bytes], *argume
 
 
 def show_exports(study: Study, added: Sequence[str]) -> None:
-    metric, metrics = catalogue.chosen_metrics(study, added)
+    metric, metrics = chosen_metrics(study, added)
     st.subheader("Everything at once", anchor=False)
     st.caption(
         "Every table and figure, the TM outputs as text, the matches as TMX and the methods paragraph. "
@@ -53,17 +54,11 @@ def show_exports(study: Study, added: Sequence[str]) -> None:
     st.subheader("Methods paragraph", anchor=False)
     st.code(methods_paragraph(study, metrics), language=None, wrap_lines=True)
 
-    st.subheader("One figure", anchor=False)
-    figures = catalogue.figures(study, metric)
+    st.subheader("One table or figure", anchor=False)
+    offered_alone = {entry.name: entry for entry in entries(study, metric, metrics=metrics)}
     with st.columns(3)[0]:
-        name = ui.choose("Figure", list(figures), "figure")
-    figure = run(_made, study, name, metric)
-    st.plotly_chart(figure, config={"displayModeBar": False})
-    download_figure(figure, name)
-
-
-def _made(study: Study, name: str, metric: str) -> go.Figure:
-    return catalogue.figures(study, metric)[name]()
+        entry = offered_alone[ui.choose("Result", list(offered_alone), "result", "scores")]
+    ui.show_result(ui.result_of(entry.analysis, study, **entry.choices), "table")
 
 
 def _table(studies: Sequence[Study], uploads: Sequence[Any], metric: str) -> pd.DataFrame:
@@ -76,7 +71,7 @@ def show_side_by_side() -> None:
     names = state.titles(studies)
     left, right = st.columns([3, 1])
     chosen = left.multiselect("Studies open in this browser", studies, list(studies), names.__getitem__)
-    metric = right.selectbox("Metric", NGRAM_METRICS, format_func=METRIC_LABELS.__getitem__)
+    metric = right.selectbox("Metric", NGRAM_METRICS, format_func=metric_label)
     uploads = st.file_uploader("Add saved studies", type=SUFFIX, accept_multiple_files=True)
     if not chosen and not uploads:
         st.info("Choose studies, or open further ones on the Data page.")

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from tmcore.analysis.findings import decimals
 from tmcore.analysis.highlights import SAME, highlights
+from tmcore.analysis.view import View
 from tmcore.dashboard.notes import editing
+from tmcore.metrics.specs import metric_decimals
 from tmcore.study import Study
 
 
@@ -82,11 +83,11 @@ def _sentence_card(study: Study, tm: str | None, metric: str) -> None:
     hidden = [
         name
         for name, memory in (study.tms | study.oracles).items()
-        if memory != study.tms[tm or study.best_tm()]
+        if memory != View.resolve(study, metric, tm=tm).memory
     ]
     for name, _, output, score in study.outputs(line, metric).itertuples(index=False):
         if name not in hidden:
-            shown = "–" if np.isnan(score) else f"{score:.{decimals(study, metric)}f}"
+            shown = "–" if np.isnan(score) else f"{score:.{metric_decimals(metric)}f}"
             rows.append(_row(name, "", _marked(output, reference), shown))
     _show_rows(rows)
     st.html(

@@ -1,69 +1,55 @@
 """The sidebar form for a study's settings."""
 
+from typing import Any
+
 import streamlit as st
 
+from tmcore.analysis.settings import SETTINGS, Settings
 from tmcore.dashboard import state
 from tmcore.dashboard.widgets import showing_errors, text
-from tmcore.metrics.options import MAX_ORDER, TOKENIZERS
-from tmcore.retrieval.options import MATCHER_LABELS
-from tmcore.study import Settings, Study
+from tmcore.declared import Setting
+from tmcore.study import Study
+
+_RESETS = "settings resets"
+# The matcher and its threshold are changed most often, so they lead the form.
+_IN_ORDER = sorted(SETTINGS.values(), key=lambda setting: setting.name not in ("match", "threshold"))
+
+
+def _field(setting: Setting, value: Any, key: str) -> Any:
+    label = (
+        setting.label if setting.label.startswith("chrF") else setting.label[0].upper() + setting.label[1:]
+    )
+    shared: dict[str, Any] = {"help": setting.help, "key": f"{key} {setting.name}"}
+    if setting.kind is bool:
+        return st.checkbox(label, value, **shared)
+    if setting.choices:
+        options = [None, *setting.choices] if setting.default is None else list(setting.choices)
+        return st.selectbox(label, options, options.index(value), setting.choice_label, **shared)
+    if setting.range:
+        low, high = map(setting.kind, setting.range)
+        value = None if value is None else setting.kind(value)
+        return st.number_input(label, low, high, value, setting.kind(1), placeholder=setting.unset, **shared)
+    return st.text_input(label, value or "", placeholder=setting.unset, **shared).strip() or None
 
 
 def settings_form(study: Study) -> None:
-    now = study.settings
-    tokenizers = [None, *TOKENIZERS]
-    changed = [
-        f"{name.replace('_', ' ')} {value}"
-        for name, value in vars(now).items()
-        if value != getattr(Settings, name)
-    ]
+    now = vars(study.settings)
+    changed = [f"{each.label} {now[name]}" for name, each in SETTINGS.items() if now[name] != each.default]
     with st.container():
         if changed:
             st.caption(text(f"Changed settings: {', '.join(changed)}"))
-    with st.expander("Settings"), st.form(f"settings {state.shown_name()} {now}", border=False):
+    # A new key gives new fields, which is the only way to drop what was typed but not applied.
+    key = f"settings {state.shown_name()} {now} {st.session_state.setdefault(_RESETS, 0)}"
+    with st.expander("Settings"), st.form(key, border=False):
         buttons = st.container(horizontal=True)
-        changes: dict[str, object] = {
-            "match": st.selectbox(
-                "Match by",
-                MATCHER_LABELS,
-                list(MATCHER_LABELS).index(now.match),
-                MATCHER_LABELS.__getitem__,
-                help="How the closest sentence is found. Use the metric that you evaluate with.",
-            ),
-            "threshold": st.number_input(
-                "Match threshold",
-                0.0,
-                100.0,
-                None if now.threshold is None else float(now.threshold),
-                step=5.0,
-                placeholder="the matcher's own",
-                help="Below it the TM gives no output. Only FuzzyMatch-default has one of its own, 80.",
-            ),
-            "tokenize": st.selectbox(
-                "BLEU tokeniser",
-                tokenizers,
-                tokenizers.index(now.tokenize),
-                lambda name: name or "by language",
-                help="The flores tokenisers download a model.",
-            ),
-            "lowercase": st.checkbox("Ignore case", now.lowercase),
-            "char_order": st.number_input("chrF character order", 1, MAX_ORDER, now.char_order),
-            "word_order": st.number_input("chrF++ word order", 1, MAX_ORDER, now.word_order),
-            "beta": st.number_input("chrF beta", 0.1, 100.0, float(now.beta), step=1.0),
-            "bleu_order": st.number_input("BLEU order", 1, MAX_ORDER, now.bleu_order),
-        }
-        model = st.text_input(
-            "BERTScore model",
-            now.bertscore_model or "",
-            placeholder="by language",
-            help="A Hugging Face name, downloaded on first use, or a folder.",
-        ).strip()
+        changes = {setting.name: _field(setting, now[setting.name], key) for setting in _IN_ORDER}
         if buttons.form_submit_button("Apply", type="primary"):
             with showing_errors():
-                if model != now.bertscore_model:
-                    state.check_model(model)
-                state.change_settings(**changes, bertscore_model=model or None)
+                if changes["bertscore_model"] != now["bertscore_model"]:
+                    state.check_model(changes["bertscore_model"])
+                state.change_settings(**changes)
                 st.rerun()
         if buttons.form_submit_button("Reset"):
+            st.session_state[_RESETS] += 1
             state.change_settings(**vars(Settings()))
             st.rerun()

@@ -10,13 +10,15 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from tmcore.analysis.findings import decimals, with_metric_labels
+from tmcore.analysis.view import View
+from tmcore.catalogue import Analysis, Result
 from tmcore.dashboard import state
 from tmcore.dashboard.figure_downloads import download_figure
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.prefetch import prefetch
-from tmcore.errors import MissingExtraError, TMLensError
-from tmcore.report.tables import TABLE_FORMATS, table_bytes
+from tmcore.errors import MissingExtraError, MissingInput, TMLensError
+from tmcore.metrics.specs import METRICS
+from tmcore.report.tables import TABLE_FORMATS, column_decimals, labelled, table_bytes
 from tmcore.report.tables import escape_markdown as text
 from tmcore.study import Study
 
@@ -26,11 +28,7 @@ _SCROLL_SCRIPT = """<script>/* SELECTION */ {
   const foot = document.querySelector(".st-key-under-selectable-figure");
   if (foot.getBoundingClientRect().top > 0.6 * innerHeight) foot.scrollIntoView({block: "center"});
 }</script>"""
-_METRIC_HELP = (
-    "chrF counts shared character sequences and suits richly inflected languages; chrF++ adds words. BLEU "
-    "counts shared word sequences. TER counts edits, so lower is better. BERTScore compares meaning with a "
-    "language model, which is downloaded on first use."
-)
+_METRIC_HELP = "  \n".join(f"**{spec.label}** {spec.help}" for spec in METRICS.values())
 _TM_HELP = (
     "A translation memory (TM) answers each test sentence with the translation of the closest sentence in "
     "dev, in train or in all of both. The default is the one that scores best."
@@ -43,6 +41,8 @@ def showing_errors() -> Iterator[None]:
         yield
     except MissingExtraError as error:
         st.info(text(str(error)))
+    except MissingInput as error:
+        st.info(f"{text(str(error))} You can add files on the Data page.")
     except TMLensError as error:
         st.error(text(str(error)))
 
@@ -81,12 +81,33 @@ def choose_metric(study: Study) -> str:
     return choose("Metric", study.metrics, "metric", format_func=study.label, help=_METRIC_HELP)
 
 
-def choose_tm(study: Study) -> str:
-    return choose("Memory", list(study.tms), "tm", study.best_tm(), help=_TM_HELP)
+def choose_tm(view: View) -> str:
+    return choose("Memory", list(view.study.tms), "tm", view.tm, help=_TM_HELP)
 
 
-def choose_system(study: Study) -> str:
-    return choose("System", study.systems, "system", study.system_or_best(None))
+def choose_system(view: View) -> str:
+    return choose("System", view.ranked_systems, "system", view.system)
+
+
+def choose_view(study: Study) -> View:
+    """Offer the metrics, and return the defaults under the chosen one once its scores are in."""
+    metric = choose_metric(study)
+    require_scores(study, metric)
+    return View.resolve(study, metric)
+
+
+def result_of(analysis: Analysis, study: Study, **choices: Any) -> Result:
+    """Run an analysis with a progress bar. If the study lacks what it needs, the page ends by saying so."""
+    return run(analysis.result, study, **choices)
+
+
+def show_result(result: Result, name: str) -> None:
+    """Show a result's figure, caption and table. `name` is that of the table's downloads."""
+    if (figure := result.figure()) is not None:
+        show_figure(figure)
+    st.caption(text(result.caption))
+    if len(result.table_to_read):
+        show_table(result.table_to_read, name, result.metric)
 
 
 def require_scores(study: Study, metric: str) -> None:
@@ -142,25 +163,17 @@ def download_table(frame: pd.DataFrame, name: str) -> None:
             )
 
 
-def number_formats(frame: pd.DataFrame, places: int = 2) -> dict[str, Any]:
-    def digits(column: str) -> int:
-        return 4 if column in ("p", "p uncorrected", "BERTScore") else places
-
+def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
+    decimals = column_decimals(frame.select_dtypes("number"))
     return {
-        name: st.column_config.NumberColumn(format=f"%.{digits(name)}f")
+        name: st.column_config.NumberColumn(format=f"%.{decimals[name]}f")
         for name in frame.select_dtypes("float")
     }
 
 
-def show_table(frame: pd.DataFrame, name: str, places: int = 2) -> None:
-    """A sortable table with its downloads. `name` is the file's, and is unique on the page."""
-    shown = with_metric_labels(frame)
+def show_table(frame: pd.DataFrame, name: str, metric: str | None = None) -> None:
+    """A sortable table with its downloads, rounded for `metric`. `name` is unique on the page."""
+    shown = labelled(frame, metric if isinstance(metric, str) else None)
     height: Literal["content", "auto"] = "content" if len(frame) <= 16 else "auto"
-    st.dataframe(
-        shown, hide_index=True, height=height, column_config=number_formats(shown, places), placeholder="–"
-    )
+    st.dataframe(shown, hide_index=True, height=height, column_config=number_formats(shown), placeholder="–")
     download_table(shown, name)
-
-
-def table_places(study: Study, metric: str) -> int:
-    return decimals(study, metric) + 1

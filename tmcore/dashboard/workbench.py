@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from tmcore.dashboard.sentence_card import show_sentence
-from tmcore.dashboard.widgets import download_table, number_formats, table_places, text
+from tmcore.dashboard.widgets import download_table, number_formats, text
+from tmcore.report.tables import labelled
 from tmcore.study import Study
 
 _ROW_HEIGHT = 66  # from this height on, streamlit wraps text
@@ -44,7 +45,7 @@ def browse(
         hide_index=True,
         height=38 + _ROW_HEIGHT * min(5, max(1, len(shown))),
         row_height=_ROW_HEIGHT,
-        column_config=number_formats(shown, table_places(study, metric))
+        column_config=number_formats(labelled(shown, metric))
         | {name: st.column_config.TextColumn(width=200) for name in shown if name.endswith(_TEXT_COLUMNS)},
         key=f"rows {identity}",
         on_select="rerun",

@@ -2,29 +2,46 @@
 
 from dataclasses import dataclass
 
-from tmcore.errors import InputError, check_choice
+from tmcore.declared import declared_settings, setting
 
-METRIC_LABELS = {"chrf": "chrF", "chrf++": "chrF++", "bleu": "BLEU", "ter": "TER", "bertscore": "BERTScore"}
 NGRAM_METRICS = ("chrf", "chrf++", "bleu")
 TOKENIZERS = ("13a", "intl", "char", "none", "zh", "ja-mecab", "ko-mecab", "flores101", "flores200")
-MAX_ORDER = 12
+_ORDERS = (1, 12)
 
 
 @dataclass(frozen=True)
 class MetricOptions:
-    tokenize: str | None = None  # for BLEU on the target side; None follows the language
-    source_tokenize: str | None = None
-    lowercase: bool = False
-    bleu_order: int = 4
-    char_order: int = 6
-    word_order: int = 2  # chrF++ only
-    beta: float = 2
+    tokenize: str | None = setting(
+        None,
+        label="BLEU tokeniser",
+        help="How BLEU splits the target side into words. The flores tokenisers download a model.",
+        choices=TOKENIZERS,
+        unset="by language",
+    )
+    source_tokenize: str | None = setting(
+        None,
+        label="source tokeniser",
+        help="How sources are split into words, when they are matched by BLEU.",
+        choices=TOKENIZERS,
+        unset="by language",
+    )
+    lowercase: bool = setting(False, label="ignore case", help="Ignore case in chrF, chrF++ and BLEU.")
+    bleu_order: int = setting(
+        4, label="BLEU order", help="The longest run of words that BLEU counts.", range=_ORDERS
+    )
+    char_order: int = setting(
+        6, label="chrF character order", help="The longest run of characters that chrF counts.", range=_ORDERS
+    )
+    word_order: int = setting(
+        2, label="chrF++ word order", help="The longest run of words that chrF++ counts.", range=_ORDERS
+    )
+    beta: float = setting(
+        2, label="chrF beta", help="How much more recall counts than precision.", range=(0.001, 100)
+    )
 
     def __post_init__(self) -> None:
-        for tokenizer in filter(None, (self.tokenize, self.source_tokenize)):
-            check_choice("tokeniser", tokenizer, TOKENIZERS)
-        for name in ("bleu_order", "char_order", "word_order"):
-            if not 1 <= getattr(self, name) <= MAX_ORDER:
-                raise InputError(f"The {name.replace('_', ' ')} must be from 1 to {MAX_ORDER}.")
-        if not 0 < self.beta <= 100:
-            raise InputError("Beta must be above 0 and at most 100.")
+        for each in declared_settings(type(self)):
+            each.check(getattr(self, each.name))
+
+
+METRIC_LABELS = {"chrf": "chrF", "chrf++": "chrF++", "bleu": "BLEU", "ter": "TER", "bertscore": "BERTScore"}

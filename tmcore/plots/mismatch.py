@@ -2,17 +2,18 @@
 
 import plotly.graph_objects as go
 
+from tmcore.analysis import mismatch, thresholds, vocabulary
+from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.mismatch import DEV_CONTROL, GAP
 from tmcore.plots.scores import interval_rows
 from tmcore.plots.theme import PALETTE, colour, line_style, new_figure, plain
 from tmcore.retrieval.options import MATCHER_LABELS
-from tmcore.study import Study
 
 
-def control(study: Study) -> go.Figure:
+def control(study: Evaluation) -> go.Figure:
     """How much closer the test set is to dev than to an equal-sized sample of train, on each side."""
-    table = study.control().set_index(["control", "side"]).loc[DEV_CONTROL].loc[list(SIDES)]
+    table = mismatch.control(study).set_index(["control", "side"]).loc[DEV_CONTROL].loc[list(SIDES)]
     names = [f"Source ({study.corpus.source_lang})", f"Target ({study.corpus.target_lang})"]
     x = "How much closer dev is than train (chrF), with 95% interval"
     figure = interval_rows(names, table, "gap", x, PALETTE[:1] * 2)
@@ -22,9 +23,9 @@ def control(study: Study) -> go.Figure:
     return figure.update_layout(height=230, yaxis={"autorange": False, "range": [1.5, -0.5]})
 
 
-def match_distribution(study: Study, side: str = "source") -> go.Figure:
+def match_distribution(study: Evaluation, side: str = "source") -> go.Figure:
     """How the best match scores are spread in each memory."""
-    table = study.match_distribution()
+    table = mismatch.match_distribution(study)
     x = f"Best {side} match ({MATCHER_LABELS[study.settings.match]}, 0–100)"
     figure = new_figure(x, height=120 + 70 * len(study.tms), showlegend=False, violingap=0.1)
     for name, scores in table[table["side"] == side].groupby("name", sort=False)["score"]:
@@ -35,12 +36,12 @@ def match_distribution(study: Study, side: str = "source") -> go.Figure:
     return figure.update_layout(xaxis={"range": [0, 100.5], "showgrid": True}, yaxis_autorange="reversed")
 
 
-def size_curve(study: Study, metric: str = "chrf") -> go.Figure:
+def size_curve(study: Evaluation, metric: str = "chrf") -> go.Figure:
     """TM quality against memory size. A dev set that fits train lies on train's curve."""
     figure = new_figure(
         "Pairs in the memory (log scale)", f"Corpus {study.label(metric)}", 380, showlegend=True
     )
-    for name, rows in study.size_curve(metric).groupby("name", sort=False):
+    for name, rows in mismatch.size_curve(study, metric).groupby("name", sort=False):
         is_curve = len(rows) > 1
         figure.add_scatter(
             x=rows["pairs"],
@@ -51,11 +52,11 @@ def size_curve(study: Study, metric: str = "chrf") -> go.Figure:
             marker={"size": 8} if is_curve else {"size": 16, "symbol": "star"},
         )
     return figure.update_xaxes(
-        type="log", tickvals=study.size_curve(metric)["pairs"].unique(), tickformat=","
+        type="log", tickvals=mismatch.size_curve(study, metric)["pairs"].unique(), tickformat=","
     )
 
 
-def coverage(study: Study, metric: str = "chrf", column: str = "percent") -> go.Figure:
+def coverage(study: Evaluation, metric: str = "chrf", column: str = "percent") -> go.Figure:
     """Against the threshold: the `percent` of sentences matched, or the TM's `score` on them."""
     y = (
         "Test sentences matched (%)"
@@ -63,7 +64,7 @@ def coverage(study: Study, metric: str = "chrf", column: str = "percent") -> go.
         else f"Corpus {study.label(metric)} on those sentences"
     )
     figure = new_figure("Match threshold (0–100)", y, 340, showlegend=True, xaxis_range=[0, 100])
-    table = study.coverage(metric)
+    table = thresholds.coverage(study, metric)
     for name in study.tms:
         rows = table[table["name"] == name]
         figure.add_scatter(
@@ -79,11 +80,11 @@ def coverage(study: Study, metric: str = "chrf", column: str = "percent") -> go.
 
 
 def differences(
-    study: Study, side: str = "target", unit: str = "character", memory: str | None = None
+    study: Evaluation, side: str = "target", unit: str = "character", memory: str | None = None
 ) -> go.Figure:
     """The rates of the items that most set a memory and the test set apart."""
     memory = memory or next(iter(study.corpus.splits))
-    table = study.differences(side, unit, memory).groupby("frequent in").head(8)
+    table = vocabulary.telling_items(study, side, unit, memory).groupby("frequent in").head(8)
     figure = new_figure(
         unit.capitalize(), "Occurrences per 10,000", 360, xaxis_type="category", barmode="group"
     )

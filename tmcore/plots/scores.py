@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from tmcore.analysis.findings import decimals
-from tmcore.analysis.slices import length_unit
+from tmcore.analysis import comparison, thresholds, vocabulary
+from tmcore.analysis import slices as grouped
+from tmcore.analysis.baselines import intervals
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.view import View
 from tmcore.plots.theme import (
     CYAN,
     GREY,
@@ -20,7 +23,6 @@ from tmcore.plots.theme import (
     new_figure,
     plain,
 )
-from tmcore.study import Study
 
 MAX_GROUPS_SHOWN = 12
 MAX_SYSTEMS_IN_BARS = 10
@@ -34,15 +36,16 @@ def _rows_figure(names: Sequence[str], x: str, row_height: int = 34) -> go.Figur
     )
 
 
-def _score_axis(study: Study, metric: str) -> str:
+def _score_axis(study: Evaluation, metric: str) -> str:
     return f"Corpus {study.label(metric)}" + ("" if study.direction(metric) > 0 else " (lower is better)")
 
 
-def baselines(study: Study, metric: str = "chrf") -> go.Figure:
+def baselines(study: Evaluation, metric: str = "chrf") -> go.Figure:
     """Table 4 as bars with 95% intervals. Each TM's oracle stands beyond it as a ceiling."""
-    table = study.intervals(metric).set_index("name")
+    view = View.resolve(study, metric)
+    table = intervals(study, metric).set_index("name")
     names = [*study.tms, *(study.ranked(study.systems, metric) if study.systems else [])]
-    shown, number = table.loc[names], f"%{{x:.{decimals(study, metric)}f}}"
+    shown, number = table.loc[names], f"%{{x:.{view.decimals}f}}"
     figure = _rows_figure(names, f"{_score_axis(study, metric)}, with 95% interval")
     figure.add_bar(
         y=list(map(plain, names)),
@@ -72,7 +75,7 @@ def baselines(study: Study, metric: str = "chrf") -> go.Figure:
             hovertemplate=f"Oracle: {number}<extra></extra>",
             showlegend=True,
         )
-        if not np.isnan(best := table.loc[study.best_tm(metric), "score"]):
+        if not np.isnan(best := table.loc[view.tm, "score"]):
             add_rule(figure, "x", best, "dash")
     return figure
 
@@ -95,10 +98,10 @@ def interval_rows(
 
 
 def comparisons(
-    study: Study, metric: str = "chrf", against: str | None = None, test: str = "randomisation"
+    study: Evaluation, metric: str = "chrf", against: str | None = None, test: str = "randomisation"
 ) -> go.Figure:
     """Each system minus the baseline, with its paired interval."""
-    table = study.comparisons(metric, against, test).sort_values(
+    table = comparison.comparisons(study, metric, against, test).sort_values(
         "delta", ascending=study.direction(metric) < 0
     )
     names = table["system"].tolist()
@@ -106,10 +109,10 @@ def comparisons(
     return interval_rows(names, table, "delta", x, [colour(study, name) for name in names])
 
 
-def head_to_head(study: Study, system: str | None = None, metric: str = "chrf") -> go.Figure:
+def head_to_head(study: Evaluation, system: str | None = None, metric: str = "chrf") -> go.Figure:
     """One system's wins, ties and losses against each other one."""
-    system = study.system_or_best(system)
-    table = study.head_to_head(metric)
+    system = View.resolve(study, metric, system).system
+    table = comparison.head_to_head(study, metric)
     table = table[table["system"] == system]
     figure = _rows_figure(table["against"].tolist(), f"Sentences, by {study.label(metric)}")
     for column, verb, shade in ("wins", "wins", PINK), ("ties", "ties", GREY), ("losses", "loses", CYAN):
@@ -121,7 +124,7 @@ def head_to_head(study: Study, system: str | None = None, metric: str = "chrf") 
     return figure.update_layout(barmode="stack", legend_traceorder="normal")
 
 
-def _grouped_bars(study: Study, table: pd.DataFrame, counted: str, x: str, y: str) -> go.Figure:
+def _grouped_bars(study: Evaluation, table: pd.DataFrame, counted: str, x: str, y: str) -> go.Figure:
     """Of many systems, the best by chrF. A bar's `customdata` is its group's position in the table."""
     hidden = study.ranked(study.systems)[MAX_SYSTEMS_IN_BARS:] if study.systems else []
     table = table[~table["name"].isin(hidden)]
@@ -149,7 +152,7 @@ def _grouped_bars(study: Study, table: pd.DataFrame, counted: str, x: str, y: st
 
 
 def slices(
-    study: Study,
+    study: Evaluation,
     by: str = "length",
     metric: str = "chrf",
     edges: Sequence[int] | None = None,
@@ -157,21 +160,29 @@ def slices(
     tm: str | None = None,
 ) -> go.Figure:
     """Corpus scores by length, match band or label."""
-    titles = {"length": f"Source length ({unit or length_unit(study)})", "match": "Source match score"}
+    titles = {
+        "length": f"Source length ({unit or grouped.length_unit(study)})",
+        "match": "Source match score",
+    }
     x, y = titles.get(by, by.removeprefix("label:")), f"{_score_axis(study, metric)}, with 95% interval"
-    return _grouped_bars(study, study.slices(by, metric, edges, unit, tm), "sentences", x, y)
+    return _grouped_bars(study, grouped.slices(study, by, metric, edges, unit, tm), "sentences", x, y)
 
 
-def word_accuracy(study: Study) -> go.Figure:
+def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> go.Figure:
     """The share of reference words produced, by training frequency."""
     x = f"Times the word occurs in {next(iter(study.memories.splits), 'train')}"
-    return _grouped_bars(study, study.word_accuracy(), "words", x, "Reference words produced (%)")
+    return _grouped_bars(
+        study, vocabulary.word_accuracy(study, names), "words", x, "Reference words produced (%)"
+    )
 
 
-def hybrid(study: Study, system: str | None = None, tm: str | None = None, metric: str = "chrf") -> go.Figure:
+def hybrid(
+    study: Evaluation, system: str | None = None, tm: str | None = None, metric: str = "chrf"
+) -> go.Figure:
     """The score of taking the TM above each threshold and MT below it."""
-    system, tm = study.system_or_best(system), study.tm_or_best(tm)
-    curve = study.hybrid_curve(system, tm, metric)
+    view = View.resolve(study, metric, system, tm)
+    system, tm = view.system, view.tm
+    curve = thresholds.hybrid_curve(study, system, tm, metric)
     figure = new_figure("Lowest match score at which the TM is taken", _score_axis(study, metric))
     label = f"{tm} above, {plain(system)} below"
     figure.add_scatter(

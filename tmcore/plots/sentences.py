@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from tmcore.analysis.evaluation import remembered
+from tmcore.analysis import comparison
+from tmcore.analysis import sentences as by_sentence
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered
+from tmcore.analysis.view import View
 from tmcore.plots.theme import CYAN, GREY, PINK, add_rule, colour, faded, new_figure, plain, scatter_type
 from tmcore.retrieval.options import MATCHER_LABELS
-from tmcore.study import Study
 
 _HOVER_CHARACTERS = 70
 
 
 @remembered
-def _openings(study: Study) -> np.ndarray:
+def _openings(study: Evaluation) -> np.ndarray:
     cut = (
         text if len(text) <= _HOVER_CHARACTERS else f"{text[:_HOVER_CHARACTERS]}…"
         for text in study.corpus.test.source
@@ -24,9 +27,10 @@ def _openings(study: Study) -> np.ndarray:
 
 
 def _marks(
-    study: Study, rows: pd.DataFrame, x: str, y: str, with_text: bool, shade: str, symbol: str = "circle"
+    study: Evaluation, rows: pd.DataFrame, x: str, y: str, with_text: bool, shade: str, symbol: str = "circle"
 ) -> dict[str, Any]:
     sentences = len(study.corpus.test)
+    quoted = "<br>%{text}" if with_text else ""
     return {
         "type": scatter_type(sentences),
         "mode": "markers",
@@ -34,16 +38,14 @@ def _marks(
         "y": rows[y].to_numpy(),
         "customdata": rows["line"].tolist(),
         "text": _openings(study)[rows["line"].to_numpy() - 1] if with_text else None,
-        "hovertemplate": f"Line %{{customdata}}, {y} %{{y:.3~g}}, {x} %{{x:.3~g}}"
-        + "<br>%{text}" * with_text
-        + "<extra></extra>",
+        "hovertemplate": f"Line %{{customdata}}, {y} %{{y:.3~g}}, {x} %{{x:.3~g}}{quoted}<extra></extra>",
         # See-through colours: a browser draws marks with an opacity of their own several times slower.
         "marker": {"size": 8 if sentences <= 1500 else 6, "color": faded(shade, 0.7), "symbol": symbol},
         "unselected": {"marker": {"color": faded(shade, 0.15), "opacity": 1}},
     }
 
 
-def _gain_figure(study: Study, tm: str, metric: str) -> go.Figure:
+def _gain_figure(study: Evaluation, tm: str, metric: str) -> go.Figure:
     x = f"Source match score ({MATCHER_LABELS[study.settings.match]}, 0–100)"
     figure = new_figure(
         x, f"MT minus {tm} (sentence {study.label(metric)})", 480, dragmode="select", xaxis_showgrid=True
@@ -53,15 +55,16 @@ def _gain_figure(study: Study, tm: str, metric: str) -> go.Figure:
 
 
 def gains(
-    study: Study,
+    study: Evaluation,
     system: str | None = None,
     tm: str | None = None,
     metric: str = "chrf",
     with_text: bool = True,
 ) -> go.Figure:
     """Figure 1 of Knowles and Littell: MT minus TM over the source match score."""
-    system, tm = study.system_or_best(system), study.tm_or_best(tm)
-    table = study.gains(system, tm, metric).dropna()
+    view = View.resolve(study, metric, system, tm)
+    system, tm = view.system, view.tm
+    table = by_sentence.gains(study, system, tm, metric).dropna()
     figure = _gain_figure(study, tm, metric)
     for name, phrase, is_good in (system, "at least as good", True), (tm, "better", False):
         rows = table[table["MT at least as good"] == is_good]
@@ -71,7 +74,7 @@ def gains(
 
 
 def arrows(
-    study: Study,
+    study: Evaluation,
     system: str | None = None,
     against: str | None = None,
     tm: str | None = None,
@@ -79,8 +82,8 @@ def arrows(
     with_text: bool = True,
 ) -> go.Figure:
     """Figure 2 of Knowles and Littell: arrows from `against` to `system`, pink where it gains."""
-    table = study.arrows(system, against, tm, metric)
-    figure = _gain_figure(study, study.tm_or_best(tm), metric)
+    table = by_sentence.arrows(study, system, against, tm, metric)
+    figure = _gain_figure(study, View.resolve(study, metric, tm=tm).tm, metric)
     up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]
     for change, shade, head in ("better", PINK, up), ("worse", CYAN, down), ("same", GREY, "circle"):
         rows = table[table["change"] == change]
@@ -97,15 +100,16 @@ def arrows(
 
 
 def paired_scores(
-    study: Study,
+    study: Evaluation,
     system: str | None = None,
     against: str | None = None,
     metric: str = "chrf",
     with_text: bool = True,
 ) -> go.Figure:
     """One system's sentence scores against another's, with the diagonal where they tie."""
-    system, against = study.system_or_best(system), against or study.best_tm()
-    table = study.paired_scores(system, against, metric).dropna()
+    view = View.resolve(study, metric, system, against=against)
+    system, against = view.system, view.rival
+    table = comparison.paired_scores(study, system, against, metric).dropna()
     x, y = (f"{name} (sentence {study.label(metric)})" for name in (against, system))
     figure = new_figure(x, y, 480, dragmode="select", xaxis_showgrid=True)
     figure.add_trace(_marks(study, table, "against score", "system score", with_text, colour(study, system)))

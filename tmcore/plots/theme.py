@@ -6,8 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from tmcore.analysis.evaluation import remembered
-from tmcore.study import Study
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.remembering import remembered
 
 # Okabe and Ito's palette, then Tol's: both stay apart for colour-blind readers, on light and dark.
 PALETTE = (
@@ -71,13 +71,13 @@ def plain(text: object) -> str:
 
 
 @remembered
-def _system_colours(study: Study) -> dict[str, str]:
+def _system_colours(study: Evaluation) -> dict[str, str]:
     """Where colours must repeat, the best systems get different ones."""
     systems = study.systems if len(study.systems) <= len(PALETTE) else study.ranked(study.systems)
     return dict(zip(systems, cycle(PALETTE)))
 
 
-def colour(study: Study, name: str) -> str:
+def colour(study: Evaluation, name: str) -> str:
     if memory := (study.tms | study.oracles).get(name):
         return MEMORY_COLOURS[memory]
     return _system_colours(study)[name]
@@ -92,7 +92,7 @@ def ink_on(colour: str) -> str:
     return "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 135 else "white"
 
 
-def line_style(study: Study, name: str) -> dict[str, Any]:
+def line_style(study: Evaluation, name: str) -> dict[str, Any]:
     return {"color": colour(study, name), "dash": MEMORY_DASHES[study.tms.get(name, "all")], "width": 2.5}
 
 

@@ -2,20 +2,22 @@
 
 import io
 import zipfile
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from tmcore import progress
-from tmcore.analysis.findings import with_metric_labels
-from tmcore.corpus.sources import EXPORT_MARK
-from tmcore.errors import InputError, TMLensError, check_choice
-from tmcore.files import lines_to_bytes
-from tmcore.report import catalogue, methods
+from tmcore.analysis.sentences import all_matches
+from tmcore.catalogue import Result, entries
+from tmcore.errors import TMLensError, check_choice
+from tmcore.output_folder import with_manifest
+from tmcore.report import methods
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.images import IMAGE_FORMATS, figure_images
-from tmcore.report.summary import summary, tm_outputs, to_json, write_results
-from tmcore.report.tables import TABLE_FORMATS, latex_paragraph, table_bytes
+from tmcore.report.sections import chosen_metrics
+from tmcore.report.summary import results_folder, summary, tm_outputs, to_json
+from tmcore.report.tables import TABLE_FORMATS, labelled, latex_paragraph, table_bytes
 from tmcore.report.tmx import tmx_bytes
 from tmcore.study import Study
 
@@ -24,9 +26,9 @@ FORMATS = (*TABLE_FORMATS, *IMAGE_FORMATS)
 
 def matches_tmx(study: Study) -> bytes:
     """Each test sentence's best match in the best TM."""
-    corpus, best = study.corpus, catalogue.all_matches(study).query("rank == 1")
+    corpus, best = study.corpus, all_matches(study).query("rank == 1")
     properties = {name: best[name].tolist() for name in ("test line", "score", "split", "file", "line")}
-    properties["test source"] = [corpus.test.source[line - 1] for line in best["test line"]]
+    properties["test source"] = [corpus.test.source[study.row(line)] for line in best["test line"]]
     sides = best["source"].tolist(), best["target"].tolist()
     return tmx_bytes(*sides, corpus.source_lang, corpus.target_lang, properties)
 
@@ -41,17 +43,36 @@ def memory_tmx(study: Study) -> bytes:
     )
 
 
-def _table_files(study: Study, added: Sequence[str], formats: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    makers = with_safe_names(catalogue.tables(study, added) | {"inputs": lambda: methods.input_hashes(study)})
-    for done, (name, make) in enumerate(makers.items()):
-        progress.report("Writing tables", done, len(makers))
-        try:
-            table = with_metric_labels(make())
-        except InputError:  # it needs a split or a system that this study lacks
-            continue
-        for format in formats:
-            yield f"tables/{name}.{format}", table_bytes(table, format)
-    progress.report("Writing tables", len(makers), len(makers))
+def _marked_sentences(study: Study) -> pd.DataFrame:
+    marks, test = study.annotations, study.corpus.test
+    rows = [
+        (line, line in marks.starred, marks.notes.get(line, ""), test.source[row], test.target[row])
+        for row, line in enumerate(study.lines.tolist())
+        if line in marks.starred or line in marks.notes
+    ]
+    return pd.DataFrame(rows, columns=["line", "starred", "note", "source", "reference"])
+
+
+def _results(study: Study, added: Sequence[str]) -> dict[str, Result]:
+    """Every result that applies, under a name that is safe for a file."""
+    lead, metrics = chosen_metrics(study, added)
+    named = with_safe_names({entry.name: entry for entry in entries(study, lead, metrics=metrics)})
+    results = {}
+    for name, entry in named.items():
+        results[name] = entry.result()
+        progress.report("Computing tables", len(results), len(named))
+    return results
+
+
+def _table_files(study: Study, results: dict[str, Result], formats: Collection[str]) -> dict[str, bytes]:
+    tables = {name: labelled(result.table, result.metric) for name, result in results.items()}
+    tables["inputs"] = methods.input_hashes(study)
+    if len(notes := _marked_sentences(study)):
+        tables["notes"] = notes
+    wanted = [format for format in TABLE_FORMATS if format in formats]
+    return {
+        f"tables/{name}.{kind}": table_bytes(table, kind) for name, table in tables.items() for kind in wanted
+    }
 
 
 def _text_files(
@@ -60,7 +81,7 @@ def _text_files(
     for format in formats:
         check_choice("format", format, FORMATS)
     files = {"memory.tmx": memory_tmx(study)} if memory else {}
-    metrics = catalogue.chosen_metrics(study, added)[1]
+    metrics = chosen_metrics(study, added)[1]
     paragraph = methods.methods_paragraph(study, metrics)
     files |= {
         "methods.txt": f"{paragraph}\n".encode(errors="replace"),
@@ -70,16 +91,15 @@ def _text_files(
     if study.tms:
         files["matches.tmx"] = matches_tmx(study)
     files |= {f"outputs/{name}": content for name, content in tm_outputs(study).items()}
-    if wanted := [format for format in TABLE_FORMATS if format in formats]:
-        files.update(_table_files(study, added, wanted))
-    return files
+    return files | _table_files(study, _results(study, added), formats)
 
 
 def _figure_files(study: Study, added: Sequence[str], formats: Collection[str]) -> dict[str, bytes]:
     wanted = [format for format in IMAGE_FORMATS if format in formats]
-    makers = catalogue.figures(study, catalogue.chosen_metrics(study, added)[0]) if wanted else {}
-    images = figure_images({name: make() for name, make in makers.items()}, wanted)
-    return {f"figures/{name}": image for name, image in images.items()}
+    if not wanted:
+        return {}
+    figures = {name: result.figure() for name, result in _results(study, added).items() if result.draw}
+    return {f"figures/{name}": image for name, image in figure_images(figures, wanted).items()}
 
 
 def export_zip(
@@ -89,7 +109,7 @@ def export_zip(
     files = _figure_files(study, metrics, formats) | _text_files(study, metrics, formats, memory)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
-        for name, content in (files | {EXPORT_MARK: lines_to_bytes(files)}).items():
+        for name, content in with_manifest(files, "export").items():
             packed.writestr(name, content)
     return file.getvalue()
 
@@ -100,14 +120,18 @@ def export_study(
     metrics: Sequence[str] = (),
     formats: Collection[str] = FORMATS,
     memory: bool = False,
+    force: bool = False,
 ) -> list[Path]:
-    """Write the files and return their paths. Only with `memory` is the whole memory among them."""
-    folder = Path(folder).expanduser()
-    write = partial(write_results, study, folder)
-    write({})  # so that a folder that will not do fails before the work
-    written = write(_text_files(study, metrics, formats, memory))
+    """Write a study's tables, figures and TM outputs into `folder`, and return their paths.
+
+    `memory` adds all of train and dev as TMX. `force` replaces files that TM Lens did not write.
+    """
+    out = results_folder(study, folder, "export", force)
+    out.check()  # a folder that will not do fails before the work
+    files = _text_files(study, metrics, formats, memory)
     try:
         figures = _figure_files(study, metrics, formats)
     except TMLensError as error:  # no kaleido or no browser
+        out.publish(files)
         raise type(error)(f"Everything but the figures is now in {folder}. {error}") from error
-    return written + write(figures)
+    return out.publish(files | figures)

@@ -6,14 +6,15 @@ systems that the reader chooses.
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import plotly.graph_objects as go
 
-from tmcore import plots
-from tmcore.analysis import findings
 from tmcore.analysis.comparison import TIE
+from tmcore.analysis.view import View
+from tmcore.analysis.wording import listed
+from tmcore.catalogue import Result, sentences
 from tmcore.corpus.model import counted
 from tmcore.study import Study
 
@@ -22,7 +23,8 @@ def figure_data(figure: go.Figure) -> dict[str, Any]:
     return json.loads(figure.to_json())
 
 
-def _without_points(figure: go.Figure) -> dict[str, Any]:
+def _without_points(result: Result) -> dict[str, Any]:
+    figure = cast(go.Figure, result.figure())
     figure.update_shapes(path="", selector={"type": "path"})
     return figure_data(figure.update_traces(x=None, y=None, customdata=None, text=None))
 
@@ -33,7 +35,7 @@ def _numbers(values: np.ndarray) -> list[float | None]:
 
 
 def _best_matches(study: Study, metric: str) -> tuple[str, np.ndarray]:
-    memory = study.tms[study.best_tm(metric)]
+    memory = View.resolve(study, metric).memory
     return memory, study.memories.matches(memory, "source").best.index
 
 
@@ -43,13 +45,17 @@ def text_statement(study: Study, metric: str = "chrf", figures_only: bool = Fals
         return "This report holds no corpus text: no sentences, outputs, label values or notes on sentences."
     corpus, marks = study.corpus, study.annotations
     held = [f"the {counted(len(corpus.test), 'test sentence')} with their references"]
-    held += [f"the outputs of {counted(len(study.systems), 'system')}"] * bool(study.systems)
-    held += ["the labels"] * bool(corpus.labels) + ["the notes on sentences"] * bool(marks.notes)
+    if study.systems:
+        held.append(f"the outputs of {counted(len(study.systems), 'system')}")
+    if corpus.labels:
+        held.append("the labels")
+    if marks.notes:
+        held.append("the notes on sentences")
     if not study.tms:
-        return f"This report holds {findings.listed(held)}."
+        return f"This report holds {listed(held)}."
     index, total = _best_matches(study, metric)[1], sum(map(len, study.memories.splits.values()))
     return (
-        f"This report holds {findings.listed(held)}. Of the {counted(total, 'pair')} in "
+        f"This report holds {listed(held)}. Of the {counted(total, 'pair')} in "
         f"{' and '.join(study.memories.splits)} it holds only the best matches: {len(set(index) - {-1}):,}."
     )
 
@@ -74,22 +80,28 @@ def _texts(study: Study, metric: str, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def explorer_data(study: Study, metric: str, with_text: bool) -> dict[str, Any]:
-    tm = study.best_tm(metric) if study.tms else None
-    names = [*filter(None, [tm]), *study.systems]
+def explorer_data(study: Study, view: View) -> dict[str, Any]:
+    metric, with_text = view.metric, view.with_text
+    tm = view.tm if study.tms else None
     data: dict[str, Any] = {
         "tm": tm,
         "systems": study.systems,
         "direction": study.direction(metric),
         "tie": TIE,
-        "decimals": findings.decimals(study, metric),
-        "scores": [(name, _numbers(study.sentence_scores(name, metric))) for name in names],
+        "decimals": view.decimals,
+        "scores": [(name, _numbers(study.sentence_scores(name, metric))) for name in view.contenders],
         "match": _numbers(study.match_scores(tm)) if tm else None,
-        "texts": _texts(study, metric, names) if with_text else None,
+        "texts": _texts(study, metric, view.contenders) if with_text else None,
+        "wording": {"movement": sentences.MOVEMENT, "sameSystem": sentences.SAME_SYSTEM},
+        "captions": {},
     }
-    if tm and study.systems:
-        data["shares"] = [findings.share(study, system, tm, metric) for system in study.systems]
-        data["gains"] = [_without_points(plots.gains(study, s, tm, metric, with_text)) for s in study.systems]
-    if tm and len(study.systems) > 1:
-        data["arrows"] = _without_points(plots.arrows(study, None, None, tm, metric, with_text))
+    run = {"metric": metric, "with_text": with_text}
+    if sentences.gains.applies_to(study):
+        results = [sentences.gains.result(study, system=system, **run) for system in study.systems]
+        data["shares"] = [result.answer for result in results]
+        data["gains"] = list(map(_without_points, results))
+        data["captions"]["gains"] = results[0].caption
+    if sentences.arrows.applies_to(study):
+        result = sentences.arrows.result(study, **run)
+        data["arrows"], data["captions"]["arrows"] = _without_points(result), result.caption
     return data

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tmcore import __version__
 from tmcore.analysis.comparison import ALPHA
-from tmcore.analysis.findings import listed
+from tmcore.analysis.wording import listed
 from tmcore.files import lines_to_bytes
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.retrieval.options import MATCHER_LABELS

@@ -11,9 +11,10 @@ from pathlib import Path
 import jinja2
 from plotly.offline import get_plotlyjs
 
+from tmcore.analysis.view import View
 from tmcore.corpus.protection import output_file, protect_inputs
 from tmcore.files import write_bytes
-from tmcore.report import catalogue, methods, sections
+from tmcore.report import methods, sections
 from tmcore.report.explorer import explorer_data, figure_data, text_statement
 from tmcore.report.tables import shown_columns
 from tmcore.study import Study
@@ -56,23 +57,24 @@ def report_bytes(
 
     The title and notes default to those of the study.
     """
-    metric, metrics = catalogue.chosen_metrics(study, metrics)
-    parts = sections.sections(study, metric, metrics, with_text=not figures_only)
-    makers = catalogue.figures(study, metric)
-    drawn = [name for blocks in parts.values() for block in blocks for name in block.figures]
-    explorer = explorer_data(study, metric, with_text=not figures_only)
-    data = {"figures": {name: figure_data(makers[name]()) for name in drawn}, "explorer": explorer}
+    metric, metrics = sections.chosen_metrics(study, metrics)
+    view = View.resolve(study, metric, with_text=not figures_only)
+    parts = sections.sections(view, metrics)
+    figures = {block.name: block.result.figure() for blocks in parts.values() for block in blocks}
+    explorer = explorer_data(study, view)
+    drawn = {name: figure_data(figure) for name, figure in figures.items() if figure is not None}
+    data = {"figures": drawn, "explorer": explorer}
     scripts = [get_plotlyjs(), "\n".join(map(_asset, _SCRIPTS))]
     templates = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     page = templates.from_string(_asset("report.html")).render(
         study=study,
         title=title or study.annotations.title or study.corpus.name,
         notes=study.annotations.summary if notes is None else notes,
-        findings=sections.main_findings(study, metric),
+        findings=sections.main_findings(view),
         cautions=sections.cautions(study),
         statement=text_statement(study, metric, figures_only),
         sections=parts,
-        metric=metric,
+        view=view,
         explorer=explorer,
         method=methods.methods_paragraph(study, metrics),
         signatures=study.signatures(metrics),

@@ -8,13 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from tmcore.analysis import findings
+from tmcore.analysis.view import View
 from tmcore.corpus.archive import SUFFIX
-from tmcore.corpus.protection import protect_inputs
-from tmcore.corpus.sources import EXPORT_MARK, exported
 from tmcore.errors import InputError
-from tmcore.files import lines_to_bytes, write_bytes, write_lines
-from tmcore.report.tables import table_bytes
+from tmcore.files import lines_to_bytes
+from tmcore.output_folder import OutputFolder
+from tmcore.report.tables import labelled, table_bytes
 from tmcore.study import Study
 
 
@@ -42,7 +41,7 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
         return result
     without_leaks = [records(study.scores_without_leaks(metric).assign(metric=metric)) for metric in metrics]
     return result | {
-        "best_tm": study.best_tm(),
+        "best_tm": View.resolve(study).tm,
         "shares": records(study.shares()),
         "mismatch": asdict(study.verdict()),
         "leakage": {
@@ -67,24 +66,16 @@ def tm_outputs(study: Study) -> dict[str, bytes]:
 
 def result_files(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, bytes]:
     return tm_outputs(study) | {
-        "scores.csv": table_bytes(findings.with_metric_labels(study.scores(metrics)), "csv"),
+        "scores.csv": table_bytes(labelled(study.scores(metrics)), "csv"),
         "sentences.csv": table_bytes(study.sentences(), "csv"),
         "results.json": to_json(summary(study, metrics, test)).encode(),
     }
 
 
-def write_results(study: Study, folder: Path, files: dict[str, bytes]) -> list[Path]:
-    """Write `files` where they can neither replace the user's files nor be taken for inputs."""
-    loose = (Path(path) for path in study.corpus.read_from if path and not path.lower().endswith(SUFFIX))
-    protect_inputs(study.corpus, (folder / name for name in files))
-    if any(path.parent == folder.resolve() for path in loose):
-        raise InputError(f"{folder} holds inputs of this study. Give --out a folder of its own.")
-    ours = exported(folder)
-    if foreign := [name for name in files if name not in ours and (folder / name).exists()]:
-        raise InputError(
-            f"{folder / foreign[0]} was not written by TM Lens. Move it, or choose another --out."
-        )
-    write_lines(folder / EXPORT_MARK, dict.fromkeys([*ours, *files]))
-    for name, content in files.items():
-        write_bytes(folder / name, content)
-    return [folder / name for name in files]
+def results_folder(study: Study, path: str | Path, command: str, force: bool) -> OutputFolder:
+    """A folder for a command's files, where they cannot later be taken for the study's inputs."""
+    folder = OutputFolder(path, command, force=force, inputs=study.corpus.read_from)
+    loose = (Path(file) for file in study.corpus.read_from if file and not file.lower().endswith(SUFFIX))
+    if any(file.parent == folder.path.resolve() for file in loose):
+        raise InputError(f"{folder.path} holds inputs of this study. Give --out a folder of its own.")
+    return folder

@@ -66,7 +66,7 @@ class Explorer {
   }
 
   drawArrows(system, start) {
-    const { tm, tie, match, arrows } = this.data;
+    const { tm, tie, match, arrows, wording } = this.data;
     const changes = { better: (lead) => lead > tie, worse: (lead) => lead < -tie, same: (lead) => Math.abs(lead) <= tie };
     const scored = this.lines.filter((line) => !Number.isNaN(this.difference(system, tm, line)));
     const linesOf = (change) => scored.filter((line) => changes[change](this.lead(system, start, line)));
@@ -82,10 +82,9 @@ class Explorer {
       const path = linesOf(shape.name).map((line) => `M${point(start, line)}L${point(system, line)}`).join("");
       return { ...shape, path, visible: Boolean(path) };
     });
-    byId("movement").textContent =
-      system === start
-        ? "Choose two different systems."
-        : `${system} is better than ${start} on ${counts.better} sentences, worse on ${counts.worse} and level on ${counts.same}.`;
+    const said = { system, against: start, ...counts };
+    const sentence = system === start ? wording.sameSystem : wording.movement;
+    byId("movement").textContent = sentence.replace(/\{(\w+)\}/g, (_, name) => said[name]);
     return draw(byId("arrows"), { layout: { ...arrows.layout, shapes }, data });
   }
 

@@ -1,0 +1,86 @@
+"""How the TMs, oracles and systems score on the whole test set."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from tmcore import plots
+from tmcore.analysis import baselines
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.needs import MEMORY
+from tmcore.analysis.view import View
+from tmcore.analysis.wording import listed
+from tmcore.catalogue.comparisons import significance
+from tmcore.catalogue.registry import Result, Section, analysis
+from tmcore.metrics.options import NGRAM_METRICS
+
+_TM_CAPTION = (
+    "A translation memory (TM) returns the translation of the most similar source sentence in dev, train or "
+    "both. Its oracle picks by the reference instead: the best that any look-up could do. "
+    "The dashed line is the best TM."
+)
+
+
+def _score(view: View, name: str) -> str:
+    return f"{view.study.corpus_scores(view.metric, [name])[0]:.{view.decimals}f} {view.label}"
+
+
+def headline(view: View, test: str = "randomisation") -> str:
+    """What the best TM scores, and which systems beat it."""
+    study = view.study
+    best = view.tm if study.tms else view.system
+    if view.metric in study.withheld:
+        return f"{view.label} is withheld. {study.withheld[view.metric]}"
+    if not study.tms:
+        return f"The best system is {best}, at {_score(view, best)}. A TM needs train or dev."
+    if np.isnan(study.corpus_scores(view.metric, [best])[0]):
+        return f"No TM has {view.label} scores, so the systems cannot be set against one."
+    lead = f"Looking up the closest sentence scores {_score(view, best)}, with {best}."
+    if threshold := study.memories.matcher("source").threshold:
+        unmatched = np.mean(study.match_scores(best) == 0)
+        lead += f" The threshold of {threshold:g} leaves it no output for {unmatched:.0%} of sentences."
+    return f"{lead} {significance(view, test)}" if study.systems else lead
+
+
+def zero_bleu(study: Evaluation) -> str | None:
+    """Say why corpus BLEU is 0 for outputs that do share words with the references."""
+    order = study.settings.bleu_order
+    totals = (statistics.sum(axis=0) for statistics in study.statistics("bleu", study.names))
+    short = [
+        name for name, total in zip(study.names, totals, strict=True) if total[0] and not total[order - 1]
+    ]
+    if not short:
+        return None
+    return f"Corpus BLEU is 0 for {listed(short)} because every segment is under {order} tokens. Use chrF."
+
+
+@analysis(Section.BASELINES, quotes_text=False, before_test=True)
+def sizes(study: Evaluation, view: View) -> Result:
+    """The number of pairs in each split."""
+    return Result(baselines.sizes(study))
+
+
+@analysis(Section.BASELINES, quotes_text=False, in_report=True, in_findings=True)
+def scores(study: Evaluation, view: View, metrics: Sequence[str] | None = None) -> Result:
+    """Corpus scores of every TM, oracle and system."""
+    table = baselines.scores(study, metrics or list(dict.fromkeys([*NGRAM_METRICS, view.metric])))
+    overview = table.drop(columns="kind")
+    bounds = baselines.intervals(study, view.metric)
+    for position, end in enumerate(["low", "high"], start=list(overview).index(view.metric) + 1):
+        overview.insert(position, f"{view.metric} {end}", bounds[end])
+    caption = _TM_CAPTION if study.tms else "Low and high bound the 95% interval."
+    return Result(table, headline(view), caption, partial(plots.baselines, study, view.metric), overview)
+
+
+@analysis(Section.BASELINES, quotes_text=False)
+def intervals(study: Evaluation, view: View) -> Result:
+    """Every corpus score under one metric, with its 95% interval."""
+    return Result(baselines.intervals(study, view.metric))
+
+
+@analysis(Section.BASELINES, needs={MEMORY}, quotes_text=False, prefetch=False)
+def matchers(study: Evaluation, view: View, memory: str | None = None) -> Result:
+    """Each way of finding the closest sentence, under each metric."""
+    caption = "A TM usually scores best on the metric that it matched with."
+    return Result(baselines.matchers(study, memory), caption=caption)

@@ -1,0 +1,88 @@
+"""Scores within groups of test sentences: by length, by match score or by label."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from tmcore import plots
+from tmcore.analysis import slices as grouped
+from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.view import View
+from tmcore.analysis.wording import listed
+from tmcore.catalogue.registry import Result, Section, Variants, analysis
+
+
+def _each_grouping(view: View) -> Variants:
+    """A label's values may be corpus text."""
+    groupings = grouped.usable_groupings(view.study)
+    return {by: {"by": by} for by in groupings if view.with_text or not by.startswith("label:")}
+
+
+def _tm_for(view: View, by: str) -> str | None:
+    return view.tm if by == "match" else None
+
+
+def _lead_by_group(view: View, table: pd.DataFrame, unit: str) -> str:
+    """Say where the best system leads the TM. `unit` follows each group's name."""
+    signed = table.assign(
+        group=(table["group"] + f" {unit}").str.rstrip(),
+        score=table["score"] * view.study.direction(view.metric),
+    ).dropna(subset="score")
+    if signed.empty:
+        return view.study.withheld.get(view.metric, "There are no scores to show.")
+    best = signed.groupby(["group", "kind"], sort=False)["score"].max().unstack(sort=False)
+    if len(best.columns) == 1:
+        scores = best.iloc[:, 0]
+        return f"Scores are best for {scores.idxmax()} and worst for {scores.idxmin()}."
+    lead, places = best["system"] - best["TM"], view.decimals
+    behind = lead.index[lead <= 0].tolist()
+    if behind:
+        return f"No system beats the TM in {'any group' if len(behind) == len(lead) else listed(behind)}."
+    if len(lead) == 1:
+        return f"The best system leads the TM by {lead.max():.{places}f} {view.label}."
+    return (
+        f"The best system leads the TM in every group: most for {lead.idxmax()} "
+        f"({lead.max():.{places}f} {view.label}), least for {lead.idxmin()} ({lead.min():.{places}f})."
+    )
+
+
+def _column_per_group(table: pd.DataFrame) -> pd.DataFrame:
+    columns = {"name": table["name"].unique()}
+    for group, rows in table.groupby("group", sort=False):
+        columns[f"{group} (n = {rows['sentences'].iloc[0]:,})"] = rows["score"].to_numpy()
+    return pd.DataFrame(columns)
+
+
+@analysis(Section.SLICES, quotes_text=False, in_report=True, in_findings=True, variants=_each_grouping)
+def slices(
+    study: Evaluation,
+    view: View,
+    by: str = "length",
+    edges: Sequence[int] | None = None,
+    unit: str | None = None,
+) -> Result:
+    """The corpus score of each TM and system in each group of sentences."""
+    arguments = by, view.metric, edges, unit, _tm_for(view, by)
+    table = grouped.slices(study, *arguments)
+    title = {"length": "source length", "match": "source match score"}.get(by, by.removeprefix("label:"))
+    counted_in = (unit or grouped.length_unit(study)) if by == "length" else ""
+    return Result(
+        table,
+        f"By {title}: {_lead_by_group(view, table, counted_in)}",
+        f"{view.label} by {title}. n is the number of sentences in a group.",
+        partial(plots.slices, study, *arguments),
+        _column_per_group(table),
+    )
+
+
+@analysis(Section.SLICES, quotes_text=False, per_sentence=True, variants=_each_grouping)
+def groups(
+    study: Evaluation,
+    view: View,
+    by: str = "length",
+    edges: Sequence[int] | None = None,
+    unit: str | None = None,
+) -> Result:
+    """The group of each test sentence."""
+    return Result(grouped.groups(study, by, edges, unit, _tm_for(view, by)))
