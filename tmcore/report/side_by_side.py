@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from tmcore.errors import check_choice
-from tmcore.metrics.options import METRIC_LABELS, NGRAM_METRICS
+from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.metrics.specs import METRICS, metric_label
 from tmcore.report.summary import summary
 from tmcore.study import Study
 
@@ -52,13 +53,13 @@ def _verdicts(found: Summary, metric: str) -> dict[str, object]:
 def table_of_summaries(summaries: Sequence[Summary], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
     for metric in metrics:
         if not any(metric in each["scores"][0] for each in summaries):
-            check_choice("metric", metric, METRIC_LABELS)
+            check_choice("metric", metric, METRICS)
     rows: list[list[object]] = []
 
     def add(columns: list[dict[str, object]], metric: str = "", first: Sequence[str] = ()) -> None:
         for name in dict.fromkeys([*first, *(name for column in columns for name in column)]):
             if any(column.get(name) is not None for column in columns):
-                rows.append([name, METRIC_LABELS.get(metric, metric), *(c.get(name) for c in columns)])
+                rows.append([name, metric_label(metric), *(c.get(name) for c in columns)])
 
     sizes = [{f"{split.capitalize()} pairs": size for split, size in s["sizes"].items()} for s in summaries]
     add(sizes, first=["Train pairs", "Dev pairs"])
