@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tmcore.corpus import read_lines
-from tmcore.metrics.overlap import Bleu, ChrF, tokenizer_for
-from tmcore.metrics.ter import Ter
+from tmcore.metrics.overlap import Bleu, ChrF
+from tmcore.metrics.ter import Ter, ter_for
+from tmcore.metrics.word_breaks import tokenizer_for
 
 PIECES = [
     "a ",
@@ -87,5 +88,40 @@ def test_real_paragraphs(name, real_data):
 def test_japanese_is_tokenised_by_mecab(real_data):
     output, reference = (read_lines(real_data / "en-ja" / file) for file in ("dev.ja", "test.ja"))
     assert_equals_sacrebleu(
-        Bleu(tokenizer_for("ja-JP", True)), sacrebleu.BLEU(trg_lang="ja"), output, [reference]
+        Bleu(tokenizer_for("ja-JP", reference)), sacrebleu.BLEU(trg_lang="ja"), output, [reference]
     )
+
+
+def made_up_lines(first_letter, between_words):
+    """References, and outputs that lack 3% of their letters."""
+    draw = random.Random(0)
+    letters = [chr(ord(first_letter) + i) for i in range(7)]
+    references = [
+        " ".join(between_words.join("".join(draw.choices(letters, k=4)) for _ in range(5)) for _ in range(2))
+        for _ in range(30)
+    ]
+    return [
+        "".join(c for c in line if c not in letters or draw.random() > 0.03) for line in references
+    ], references
+
+
+@pytest.mark.parametrize(
+    ("first_letter", "between_words", "tokenize", "most"),
+    [*((letter, "", "char", 5) for letter in "กດកကཀ"), ("ሀ", "፡", "intl", 15)],
+    ids=["Thai", "Lao", "Khmer", "Burmese", "Tibetan", "Amharic"],
+)
+def test_words_are_found_where_spaces_do_not_part_them(first_letter, between_words, tokenize, most):
+    output, references = made_up_lines(first_letter, between_words)
+    assert tokenizer_for("tgt", references) == tokenize
+    cut, theirs, ours = sacrebleu.BLEU(tokenize=tokenize).tokenizer, sacrebleu.TER(), ter_for(references)
+    expected = theirs.corpus_score(list(map(cut, output)), [list(map(cut, references))]).score
+    score = ours.corpus_score(ours.statistics({"system": output}, [references])["system"])
+    assert score == pytest.approx(expected) and 0 < score < most
+    assert ours.signature([references]) == f"TER|pretok:{tokenize}|{theirs.get_signature()}"
+
+
+def test_sacrebleus_own_rules_stand_for_other_text():
+    assert ter_for(made_up_lines("一", "")[1]) == Ter(unspaced=True)
+    for between_words in " ", "፡ ":
+        references = made_up_lines("ሀ", between_words)[1]
+        assert ter_for(references) == Ter() and tokenizer_for("am", references) == "13a"

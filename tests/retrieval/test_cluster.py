@@ -2,18 +2,23 @@ import json
 import os
 import random
 import signal
+import time
 
 import numpy as np
 import pytest
 from distributed import LocalCluster
 
-from tmcore import TMLensError, cluster, progress, top_matches
+from tmcore import TMLensError, cluster, parallel, progress, top_matches
 from tmcore.retrieval import search
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def workers():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as local:
         yield local
 
 
@@ -45,3 +50,31 @@ def test_the_command_sends_its_work_to_the_cluster(workers, tmlens, sample_data)
 def test_a_bad_address_is_a_clear_error():
     with pytest.raises(TMLensError, match="Cannot reach"), cluster("nonsense://127.0.0.1"):
         pass
+
+
+def test_a_scheduler_without_workers_is_announced_and_given_up(monkeypatch):
+    monkeypatch.setattr(parallel, "WORKER_WAIT_SECONDS", 1)
+    tasks = []
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty,
+        progress.listening(lambda task, *_: tasks.append(task)),
+        pytest.raises(TMLensError, match="has no workers"),
+        cluster(empty.scheduler_address),
+    ):
+        pass
+    assert tasks[0].startswith("Waiting up to 1 s for a worker")
+
+
+@pytest.mark.parametrize(("lost", "message"), [("workers", "has no workers"), ("scheduler", "Lost the Dask")])
+def test_losing_the_cluster_part_way_is_a_clear_error(lost, message, monkeypatch):
+    monkeypatch.setattr(parallel, "WORKER_WAIT_SECONDS", 1)
+    monkeypatch.setattr(parallel, "CONNECT_SECONDS", 2)
+    with (
+        LocalCluster(
+            n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as local,
+        pytest.raises(TMLensError, match=message),
+        cluster(local.scheduler_address),
+    ):
+        for _ in parallel.run_jobs(time.sleep, [(0,), (3,), (3,)]):
+            local.scale(0) if lost == "workers" else local.sync(local.scheduler.close)

@@ -12,7 +12,7 @@ from tmcore.cache import Results, key_of, text_digest
 from tmcore.corpus import Corpus, Pairs
 from tmcore.errors import InputError, check_choice
 from tmcore.languages import is_unspaced
-from tmcore.metrics.overlap import tokenizer_for
+from tmcore.metrics.word_breaks import tokenizer_for
 from tmcore.retrieval.matchers import EditMatcher, Matcher, make_matcher
 from tmcore.retrieval.search import Matches, first_occurrences, search
 
@@ -38,10 +38,17 @@ class Memories:
     def unspaced(self) -> dict[str, bool]:
         return {side: is_unspaced(getattr(self.corpus.test, side)) for side in SIDES}
 
+    @cached_property
+    def _by_language(self) -> dict[str, str]:
+        corpus = self.corpus
+        return {
+            side: tokenizer_for(getattr(corpus, f"{side}_lang"), getattr(corpus.test, side)) for side in SIDES
+        }
+
     def tokenizer(self, side: str) -> str:
         """A tokeniser chosen for the target also serves the source, unless either needs its own."""
         chosen = self.settings.tokenize
-        by_language = tokenizer_for(getattr(self.corpus, f"{side}_lang"), self.unspaced[side])
+        by_language = self._by_language[side]
         if side == "target":
             return chosen or by_language
         is_shared = by_language == "13a" and chosen not in ("zh", "ja-mecab", "ko-mecab")

@@ -9,7 +9,6 @@ import numpy as np
 import sacrebleu
 
 from tmcore.errors import InputError
-from tmcore.languages import base_language
 from tmcore.metrics import formulas
 from tmcore.metrics.base import Metric, References, reference_count
 from tmcore.metrics.ngrams import clipped_matches, ngram_totals
@@ -20,7 +19,6 @@ from tmcore.parallel import run_jobs
 _SEGMENTS_PER_JOB = 4000
 _CHRF_WORDS = Splitter(sacrebleu.CHRF()._remove_punctuation, "[^[:punct:]]+")
 _WHOLE_IN_13A = "[^[:punct:]]+|(?:[^[:punct:]0-9]|['-])+"
-_TOKENIZER_OF_LANGUAGE = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
 
 
 class OverlapMetric(Metric):
@@ -131,7 +129,7 @@ class Bleu(OverlapMetric):
         return (self.max_order,)
 
     def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
-        tokenizer = _sacrebleu(self.tokenize).tokenizer
+        tokenizer = sacrebleu_with(self.tokenize).tokenizer
         if self.lowercase:
             segments = list(map(str.lower, segments))
         if self.tokenize != "13a":
@@ -165,7 +163,7 @@ class Bleu(OverlapMetric):
         return self.scores(statistics, effective_order=True)
 
     def signature(self, references: References) -> str:
-        settings = vars(_sacrebleu(self.tokenize)) | {"lowercase": self.lowercase}
+        settings = vars(sacrebleu_with(self.tokenize)) | {"lowercase": self.lowercase}
         signature = sacrebleu.metrics.bleu.BLEUSignature(settings | {"num_refs": reference_count(references)})
         return f"BLEU{'' if self.max_order == 4 else f'-{self.max_order}'}|{signature}"
 
@@ -177,13 +175,8 @@ def overlap_metric(name: str, options: MetricOptions, tokenize: str) -> ChrF | B
     return ChrF(options.char_order, word_order, float(options.beta), options.lowercase)
 
 
-def tokenizer_for(lang: str | None, unspaced: bool) -> str:
-    """sacrebleu's choice for the language. Other unspaced text goes by characters, as 13a finds no words."""
-    return _TOKENIZER_OF_LANGUAGE.get(base_language(lang), "char" if unspaced else "13a")
-
-
 @cache
-def _sacrebleu(tokenize: str) -> sacrebleu.BLEU:
+def sacrebleu_with(tokenize: str) -> sacrebleu.BLEU:
     try:
         return sacrebleu.BLEU(tokenize=tokenize)
     except (RuntimeError, ImportError) as error:

@@ -7,9 +7,12 @@ import numpy as np
 import sacrebleu
 
 from tmcore import progress
+from tmcore.languages import is_unspaced
 from tmcore.metrics.base import Metric, References, reference_count
+from tmcore.metrics.overlap import sacrebleu_with
 from tmcore.metrics.symbols import AT_SPACES, Vocabulary, words
 from tmcore.metrics.ter_edits import count_edits
+from tmcore.metrics.word_breaks import tokenizer_before_ter
 from tmcore.parallel import run_jobs
 
 
@@ -56,3 +59,24 @@ class Ter(Metric):
         metric = self._sacrebleu()
         metric.num_refs = reference_count(references)
         return f"TER|{metric.get_signature()}"
+
+
+@dataclass(frozen=True)
+class TokenizedTer(Ter):
+    """TER on text that one of BLEU's tokenisers has cut into words first."""
+
+    tokenize: str = "char"
+
+    def _count(self, output: Sequence[str], references: References) -> np.ndarray:
+        cut = sacrebleu_with(self.tokenize).tokenizer
+        cut_references = [[text and cut(text) for text in stream] for stream in references]
+        return super()._count(list(map(cut, output)), cut_references)
+
+    def signature(self, references: References) -> str:
+        return super().signature(references).replace("TER|", f"TER|pretok:{self.tokenize}|")
+
+
+def ter_for(references: Sequence[str]) -> Ter:
+    """The TER that finds the words in the script of these references."""
+    tokenizer = tokenizer_before_ter(references)
+    return TokenizedTer(tokenize=tokenizer) if tokenizer else Ter(is_unspaced(references))

@@ -9,9 +9,8 @@ import pyarrow as pa
 from tmcore import progress
 from tmcore.compiled import needs_compiling
 from tmcore.errors import InputError
-from tmcore.languages import is_unspaced
 from tmcore.metrics.options import MetricOptions
-from tmcore.metrics.overlap import tokenizer_for
+from tmcore.metrics.word_breaks import tokenizer_for
 from tmcore.parallel import run_jobs, worker_count
 from tmcore.retrieval.counting import CountingSearcher
 from tmcore.retrieval.matchers import Matcher, make_matcher
@@ -43,7 +42,7 @@ def top_matches(
     """For each query, the `k` best distinct entries, best first, as [query, rank] arrays."""
     queries, entries = _sentences("queries", queries), _sentences("entries", entries)
     options = MetricOptions(**metric_options)
-    tokenize = options.tokenize or tokenizer_for(lang, lang is not None and is_unspaced(queries))
+    tokenize = options.tokenize or tokenizer_for(lang, queries if lang else [])
     return search(queries, entries, make_matcher(metric, threshold, options, tokenize), k, threads=threads)
 
 
