@@ -1,6 +1,6 @@
 """Each metric, declared once. Scorers are imported on first use, which keeps `tmlens --help` quick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ class Scoring:
     options: MetricOptions
     lang: str
     tokenizer: str
-    unspaced: bool
+    references: Sequence[str]
     bertscore_model: str | None
 
 
@@ -40,9 +40,9 @@ def _overlap(name: str, scoring: Scoring) -> "Metric":
 
 
 def _ter(scoring: Scoring) -> "Metric":
-    from tmcore.metrics.ter import Ter
+    from tmcore.metrics.ter import ter_for
 
-    return Ter(scoring.unspaced)
+    return ter_for(scoring.references)
 
 
 def _bertscore(scoring: Scoring) -> "Metric":
