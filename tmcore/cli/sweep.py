@@ -137,7 +137,7 @@ def sweep(
     def say(message: str) -> None:
         errors().print(message)
 
-    with cluster(scheduler), _stopping_at_once(), showing_progress():
+    with showing_progress(), cluster(scheduler), _stopping_at_once():
         if scheduler:
             warnings.filterwarnings("ignore", "Sending large graph")  # a checkpoint travels with each job
             settings = replace(settings, jobs=settings.jobs or worker_count())
