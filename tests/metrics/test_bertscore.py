@@ -10,7 +10,10 @@ from tmcore.errors import InputError
 from tmcore.metrics import bertscore
 from tmcore.metrics.bertscore import UntrustedScore, default_model, model_identity, score_outputs, signature
 
-pytestmark = pytest.mark.skipif(not find_spec("bert_score"), reason="needs the bertscore extra")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not find_spec("bert_score"), reason="needs the bertscore extra"),
+]
 
 MBERT = "google-bert/bert-base-multilingual-cased"
 ROBERTA = "FacebookAI/roberta-base"
@@ -177,3 +180,11 @@ def test_signature_names_the_layer_without_loading_torch():
         check=True,
     )
     assert "roberta-large|layer:17|" in done.stdout
+
+
+@pytest.mark.parametrize("lang", ["en", "zh", "am", "de"])
+def test_the_default_models_have_bert_scores_layers(lang):
+    from bert_score.utils import model2layers
+
+    model = default_model(lang)
+    assert f"|layer:{model2layers[model.split('/')[1]]}|" in signature(model)

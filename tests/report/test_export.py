@@ -23,7 +23,7 @@ from tmcore.study import Study
 
 
 def test_the_command_writes_every_table_and_figure(tmlens, version_1, tmp_path):
-    pytest.importorskip("kaleido")
+    pytest.importorskip("choreographer")
     if not shutil.which("chromium"):
         pytest.skip("needs a browser")
     tmlens("export", version_1, "--out", tmp_path)
@@ -102,8 +102,8 @@ def test_an_export_never_becomes_or_replaces_an_input(sample_data, tmp_path):
         tmcore.export_study(reusing, folder / "paper", formats=["csv"])
 
 
-def test_without_kaleido_the_rest_is_written(version_1, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "kaleido", None)
+def test_without_the_images_extra_the_rest_is_written(version_1, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "choreographer", None)
     with pytest.raises(MissingExtraError, match=r"Everything but the figures.*pip install"):
         tmcore.export_study(Study.load(version_1), tmp_path, formats=["md", "svg"])
     assert json.loads((tmp_path / "results.json").read_text())["sizes"]["test"] == 4

@@ -17,6 +17,8 @@ from plotly.subplots import make_subplots
 from tmcore.errors import InputError, MissingExtraError, TMLensError
 from tmcore.report.images import IMAGE_FORMATS, figure_images
 
+pytestmark = pytest.mark.slow
+
 LONG_NAME = "a system with a very long name, fine-tuned on back-translated data, second run"
 
 
@@ -29,7 +31,7 @@ def scatter():
 
 @pytest.fixture(scope="module")
 def images():
-    pytest.importorskip("kaleido")
+    pytest.importorskip("choreographer")
     if not any(map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])):
         pytest.skip("needs a browser")
     panels = make_subplots(1, 3).update_layout(template="plotly_white")
@@ -98,14 +100,14 @@ def test_makes_no_request_leaves_the_figure_alone_and_works_in_a_notebook():
 
 
 def test_missing_browser_is_explained(monkeypatch, tmp_path):
-    pytest.importorskip("kaleido")
+    pytest.importorskip("choreographer")
     monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "absent"))
     with pytest.raises(TMLensError, match="needs Chrome, Chromium or Edge"):
         figure_images({"a": scatter()}, ["svg"])
 
 
 def test_missing_extra_and_unknown_format_are_explained(monkeypatch):
-    monkeypatch.setitem(sys.modules, "kaleido", None)
+    monkeypatch.setitem(sys.modules, "choreographer", None)
     with pytest.raises(MissingExtraError, match=r"\[images\]"):
         figure_images({"a": scatter()}, ["svg"])
     with pytest.raises(InputError, match="svg, pdf, png"):

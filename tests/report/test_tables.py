@@ -34,10 +34,12 @@ def compiled_text(frame, folder, engine="pdflatex"):
         pytest.skip(f"needs {engine} and pdftotext")
     (folder / "table.tex").write_bytes(table_bytes(frame, "tex"))
     (folder / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
+        r"\documentclass[11pt]{article}\usepackage{booktabs,longtable}\textwidth=455pt\oddsidemargin=0pt"
+        r"\begin{document}\input{table}\end{document}"
     )
     done = subprocess.run([engine, "-halt-on-error", "paper"], cwd=folder, input=b"", capture_output=True)
     assert done.returncode == 0, done.stdout[-600:]
+    assert b"Overfull" not in done.stdout, done.stdout[-600:]
     return subprocess.check_output(["pdftotext", "-layout", "paper.pdf", "-"], cwd=folder).decode()
 
 
@@ -115,6 +117,7 @@ def test_odd_frames_are_written(format):
     assert table_bytes(odd, format) != table_bytes(odd[:0], format)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
 def test_latex_compiles_and_shows_the_text(tmp_path, engine):
     shown = compiled_text(TEXTS, tmp_path, engine)
@@ -122,6 +125,7 @@ def test_latex_compiles_and_shows_the_text(tmp_path, engine):
         assert text.replace(" ", "") in shown.replace(" ", "")
 
 
+@pytest.mark.slow
 def test_latex_compiles_with_any_script_and_length(tmp_path):
     characters = [*map(chr, [*range(0x500), *range(0x1E00, 0x2200), 0xFEFF]), "😀", "我今天很高兴" * 20]
     lines = ["".join(characters[i : i + 8]) for i in range(0, len(characters), 8)]

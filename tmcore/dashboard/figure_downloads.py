@@ -1,5 +1,7 @@
 """Any figure on a page as SVG, PDF or PNG, at the width of a paper's column."""
 
+import html
+import re
 from functools import partial
 from importlib.util import find_spec
 
@@ -13,7 +15,7 @@ from tmcore.report.images import IMAGE_FORMATS, figure_images
 
 def can_draw_images() -> bool:
     """If not, it says what to install."""
-    if not (found := find_spec("kaleido")):
+    if not (found := find_spec("choreographer")):
         st.caption(f"For SVG, PDF and PNG files, run `{install_command('images')}`.")
     return bool(found)
 
@@ -24,7 +26,8 @@ def _image(figure: go.Figure, format: str) -> bytes:
 
 def download_figure(figure: go.Figure, name: str = "") -> None:
     """`name` is the file's, and by default comes from the axes. An image is drawn only on a click."""
-    name = name or f"{figure.layout.yaxis.title.text or ''} {figure.layout.xaxis.title.text or ''}"
+    titles = f"{figure.layout.yaxis.title.text or ''} {figure.layout.xaxis.title.text or ''}"
+    name = name or html.unescape(re.sub("<[^>]*>", " ", titles))
     [stem] = with_safe_names({name: figure})
     with st.popover("Download figure", type="tertiary", key=f"figure {name}"):
         for format in IMAGE_FORMATS if can_draw_images() else ():

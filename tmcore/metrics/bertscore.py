@@ -4,11 +4,10 @@ The layer table, the encoding and the matching are bert-score's. Loading and bat
 because its own drop RoBERTa's prefix space, fail on empty lines and cut long ones.
 """
 
-import ast
 import hashlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 from typing import Any
@@ -36,6 +35,13 @@ _DEFAULT_MODELS = {
         ["am", "amh", "km", "khm", "lo", "lao", "or", "ory", "si", "sin", "ti", "tir"],
         "FacebookAI/xlm-roberta-base",
     ),
+}
+# As bert-score lists them. Asking it would load torch, only to sign scores that may be cached.
+_DEFAULT_LAYERS = {
+    _MULTILINGUAL: 9,
+    "FacebookAI/roberta-large": 17,
+    "FacebookAI/xlm-roberta-base": 9,
+    "google-bert/bert-base-chinese": 8,
 }
 # bert-score knows these families by the names that they had before they moved to an owner.
 _OWNERS = {
@@ -106,18 +112,15 @@ def _file_digest(path: Path, _size: int, _changed: int) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@cache
-def _layer_table() -> dict[str, int]:
-    """bert-score's table, read from its source since importing it loads torch."""
-    source = Path(str(metadata.distribution("bert-score").locate_file("bert_score/utils.py")))
-    assignments = (n for n in ast.parse(source.read_bytes()).body if isinstance(n, ast.Assign))
-    return next(ast.literal_eval(n.value) for n in assignments if ast.unparse(n.targets[0]) == "model2layers")
-
-
 def _tuned_layer(model: str) -> int | None:
+    """The layer that bert-score lists for a model's or a folder's name."""
+    if model in _DEFAULT_LAYERS:
+        return _DEFAULT_LAYERS[model]
+    from bert_score.utils import model2layers
+
     folder = _folder(model)
     name = folder.resolve().name if folder else model
-    return _layer_table().get(name, _layer_table().get(name.split("/")[-1]))
+    return model2layers.get(name, model2layers.get(name.split("/")[-1]))
 
 
 def _load(loader: Any, model: str, **options: object) -> Any:
@@ -196,19 +199,15 @@ def _readable_references(reader: _Reader, references: Sequence[Sequence[str | No
 Embedded = tuple[Any, Any]  # tensors: vectors (tokens, width) and weights (tokens,)
 
 
-def _onednn_linear(weight: Any, bias: Any, vectors: Any) -> Any:
-    """Still float32, but MKL, which torch would use, leaves the wide instructions of AMD processors idle."""
-    import torch
-
-    return torch.nn.functional.linear(vectors.to_mkldnn(), weight, bias).to_dense()
-
-
 class _Encoder:
     """The model up to the layer that is compared."""
 
     def __init__(self, model: str, reader: _Reader) -> None:
         import torch
         from transformers import AutoConfig, AutoModel
+
+        from tmcore.gpus import best_device
+        from tmcore.metrics.onednn import use_onednn
 
         config = _load(AutoConfig, model)
         if not (depth := getattr(config, "num_hidden_layers", None)):
@@ -222,17 +221,10 @@ class _Encoder:
         )
         if missing := [key for key in loaded["missing_keys"] if not key.startswith(("pooler", "decoder"))]:
             raise _unusable(model, f"it has no weights for {min(missing)}.")
-        self.device = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+        self.device = best_device()
         self.network = (network.encoder if hasattr(network, "decoder") else network).to(self.device).eval()
-        if (
-            self.device == "cpu"
-            and torch.backends.mkl.is_available()
-            and torch.backends.mkldnn.is_available()
-        ):
-            for module in self.network.modules():
-                if type(module) is torch.nn.Linear:
-                    linear: Any = module
-                    linear.forward = partial(_onednn_linear, module.weight, module.bias)
+        if self.device == "cpu":
+            use_onednn(self.network)
 
         self.ids = reader.ids
         tokenizer = reader.tokenizer

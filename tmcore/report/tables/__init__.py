@@ -5,7 +5,8 @@ from collections.abc import Callable
 import pandas as pd
 
 from tmcore.errors import check_choice
-from tmcore.report.tables.latex import latex_bytes, latex_paragraph
+from tmcore.report.tables.latex import latex_bytes
+from tmcore.report.tables.latex_text import latex_paragraph
 from tmcore.report.tables.markdown import escape_markdown, markdown_bytes
 from tmcore.report.tables.rounding import as_shown, column_decimals, labelled, shown_columns
 from tmcore.report.tables.spreadsheets import csv_bytes, workbook_bytes

@@ -1,88 +1,119 @@
-"""Tables and text as LaTeX."""
+"""Tables as LaTeX fragments that fit a page's width, with no packages but booktabs and longtable."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from tmcore.report.tables.cells import as_cell, one_line
-from tmcore.report.tables.rounding import Shown, shown_columns
+from tmcore.report.tables.latex_text import ems, escape, for_any_engine
+from tmcore.report.tables.rounding import GROUPS, NOTE, Shown, shown_columns
 
-_LATEX_ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # else read as an option of the \\ before
-    | {
-        "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-        "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-        '"': r"\textquotedbl{}", "`": r"\textasciigrave{}",
-        "Δ": r"$\Delta$", "−": "$-$", "±": r"$\pm$", "≤": r"$\leq$", "≥": r"$\geq$",
-    }
-)  # fmt: skip
-_LIGATURE = re.compile(r"([-',])(?=\1)")
-_BEYOND_PLAIN_LATEX = re.compile("[^\n -~¡¿À-ÏÑ-Ýß-ïñ-ýÿ–—‘’“”]")
-_PDFLATEX_SETUP = r"""% pdfLaTeX prints the code of a character that it lacks; XeLaTeX uses your font.
-\ifdefined\Umathchar\else
-\fontencoding{T1}\selectfont
-\def\orcode#1#2{\ifcsname u8:\detokenize{#1}\endcsname\else
-  \expandafter\def\csname u8:\detokenize{#1}\endcsname{{[}U+#2{]}\allowbreak}\fi}
-"""
-_WRAP_FROM = 45  # characters
-_LINE_CHARACTERS, _PAGE_LINES = 70, 42
+PAGE_POINTS = 455  # the text width of an ACL paper
+_FONT_POINTS, _PADDING_POINTS = 9, 4
+_PAGE = (PAGE_POINTS - 5) / _FONT_POINTS  # widths from here on are in ems
+_PADDING = 2 * _PADDING_POINTS / _FONT_POINTS
+_NARROWEST_TEXT, _NARROWEST_HEADING = 11.0, 6.5  # as far as wrapping may squeeze them
+_LINES_ON_A_PAGE = 45
+_AFTER_A_JOINER = re.compile(r"(?<=[_/.,-])")
 
 
-def _escape_latex(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", text.translate(_LATEX_ESCAPES))
+@dataclass(frozen=True)
+class _Column:
+    shown: Shown
+    natural: float  # its width with nothing wrapped
+    width: float  # at first the least that it needs
 
 
-def _latex_cells(column: Shown) -> list[str]:
-    if column.numeric:
-        return [cell.replace("-", "$-$").replace("<", "$<$").replace("–", "--") for cell in column.cells]
-    return list(map(_escape_latex, column.cells))
+def _measured(shown: Shown) -> _Column:
+    cells, heading = max(map(ems, shown.cells), default=0), ems(shown.name)
+    longest_word = max(map(ems, shown.name.split()), default=0)
+    least = max(
+        cells if shown.numeric else min(cells, _NARROWEST_TEXT), min(longest_word, _NARROWEST_HEADING)
+    )
+    return _Column(shown, max(cells, heading), least)
 
 
-def _pages(heights: list[int]) -> Iterator[slice]:
-    """Runs of rows that fit a page, since one tabular cannot break."""
-    start = used = 0
-    for row, height in enumerate(heights):
-        if used and used + height > _PAGE_LINES:
-            yield slice(start, row)
-            start, used = row, 0
-        used += height
-    yield slice(start, None)
+def _total(columns: Sequence[_Column]) -> float:
+    return sum(column.width + _PADDING for column in columns)
+
+
+def _parts(columns: list[_Column]) -> Iterator[list[_Column]]:
+    """Split columns that cannot share a page's width. Each part repeats the columns that name the rows."""
+    names = next((at for at, column in enumerate(columns[:2]) if column.shown.right), 2) or 1
+    part = columns[:names]
+    for column in columns[names:]:
+        if _total([*part, column]) > _PAGE and len(part) > names:
+            yield part
+            part = columns[:names]
+        part.append(column)
+    yield part
+
+
+def _widened(columns: list[_Column]) -> list[_Column]:
+    """Share out the room that is left: to the text first, and then to the headings of numbers."""
+    for numeric in False, True:
+        wanted = [(c.natural - c.width) if c.shown.numeric == numeric else 0 for c in columns]
+        share = min(1, max(0, _PAGE - _total(columns)) / (sum(wanted) or 1))
+        columns = [replace(c, width=c.width + share * more) for c, more in zip(columns, wanted, strict=True)]
+    return columns
+
+
+def _breakable(word: str, width: float) -> str:
+    """A word too long for its column breaks after a joiner such as `_`, or failing that anywhere."""
+    if ems(word) <= width:
+        return escape(word)
+    pieces: list[str] = []
+    for piece in _AFTER_A_JOINER.split(word):
+        pieces += [piece] if ems(piece) <= width else piece
+    return r"\allowbreak{}".join(map(escape, pieces))
+
+
+def _wrapped(text: str, width: float, position: str = "t", right: bool = False) -> str:
+    if ems(text) <= width + 1e-9:
+        return escape(text)
+    words = " ".join(_breakable(word, width) for word in text.split(" "))
+    return (
+        rf"\parbox[{position}]{{{width:.2f}em}}{{\ragged{'left' if right else 'right'}\strut {words}\strut}}"
+    )
+
+
+def _cell(column: _Column, row: int) -> str:
+    text = column.shown.cells[row]
+    if not column.shown.numeric:
+        return _wrapped(text, column.width, right=column.shown.right)
+    number, _, mark = text.partition(" ")
+    number = number.replace("-", "$-$").replace("<", "$<$").replace("–", "--")
+    return rf"{number}\rlap{{{escape(mark)}}}" if mark else number  # so that the digits stay in line
+
+
+def _table(columns: list[_Column], groups: Sequence[str]) -> str:
+    layout = "".join("r" if column.shown.right else "l" for column in columns)
+    headings = " & ".join(_wrapped(c.shown.name, c.width, "b", c.shown.right) for c in columns)
+    body, lines = "", 0
+    for row in range(len(columns[0].shown.cells)):
+        if groups and (row == 0 or groups[row] != groups[row - 1]):
+            body += "\\midrule\n" if row else ""
+            body += f"\\multicolumn{{{len(columns)}}}{{l}}{{\\emph{{{escape(groups[row])}}}}} \\\\\n"
+        body += " & ".join(_cell(column, row) for column in columns) + " \\\\\n"
+        lines += max(math.ceil(ems(c.shown.cells[row]) / (c.width + 0.01)) for c in columns) or 1
+    top = f"\\toprule\n{headings} \\\\\n\\midrule\n"
+    # A longtable works neither in a float nor in two columns, so only a table that needs one gets one.
+    if lines > _LINES_ON_A_PAGE:
+        return f"\\begin{{longtable}}{{{layout}}}\n{top}\\endhead\n{body}\\bottomrule\n\\end{{longtable}}\n"
+    return f"\\noindent\\begin{{tabular}}{{{layout}}}\n{top}{body}\\bottomrule\n\\end{{tabular}}\\par\n"
 
 
 def latex_bytes(frame: pd.DataFrame) -> bytes:
-    """A fragment for \\input that needs only booktabs."""
-    columns = shown_columns(frame)
-    wrapped = [max(map(len, column.cells), default=0) > _WRAP_FROM for column in columns]
-    share = max(0.15, (0.95 - 0.12 * wrapped.count(False)) / max(1, sum(wrapped)) - 0.03)
-    layout = "".join(
-        f"p{{{share:.2f}\\linewidth}}" if wraps else "r" if column.right else "l"
-        for column, wraps in zip(columns, wrapped, strict=True)
-    )
-    header = " & ".join(_escape_latex(column.name) for column in columns)
-    rows = [" & ".join(row) + " \\\\\n" for row in zip(*map(_latex_cells, columns), strict=True)]
-    heights = [
-        1 + int(max(map(len, row)) / (share * _LINE_CHARACTERS)) * any(wrapped)
-        for row in zip(*(column.cells for column in columns), strict=True)
-    ]
-    body = "\n".join(
-        f"\\begin{{tabular}}{{{layout or 'l'}}}\n\\toprule\n{header} \\\\\n\\midrule\n"
-        f"{''.join(rows[page])}\\bottomrule\n\\end{{tabular}}\n"
-        for page in _pages(heights)
-    )
-    return f"% Needs \\usepackage{{booktabs}}\n{_for_any_engine(body)}".encode()
-
-
-def latex_paragraph(text: str) -> bytes:
-    """A line may break inside a signature."""
-    body = _escape_latex(one_line(str(as_cell(text)))).replace(r"\textbar{}", r"\textbar\allowbreak{}")
-    return _for_any_engine(f"{body}\n").encode()
-
-
-def _for_any_engine(body: str) -> str:
-    unusual = sorted(set(_BEYOND_PLAIN_LATEX.findall(body)))
-    if unusual or r"\textquotedbl" in body:
-        codes = "".join(f"\\orcode{{{character}}}{{{ord(character):04X}}}%\n" for character in unusual)
-        body = f"\\begingroup\n{_PDFLATEX_SETUP}{codes}\\fi\n{body}\\endgroup\n"
-    return body
+    """A fragment for \\input. Text wraps, and a table with too many columns continues below."""
+    columns = list(map(_measured, shown_columns(frame)))
+    groups = frame.attrs.get(GROUPS, ())
+    body = "\\medskip\n".join(_table(_widened(part), groups) for part in _parts(columns) if part)
+    if note := frame.attrs.get(NOTE):
+        words = " ".join(_breakable(word, _NARROWEST_TEXT) for word in note.split())
+        body += f"\\smallskip{{\\raggedright\\noindent {words}\\par}}\n"
+    packages = "booktabs,longtable" if "\\begin{longtable}" in body else "booktabs"
+    setup = rf"\fontsize{{{_FONT_POINTS}}}{{11}}\selectfont\setlength{{\tabcolsep}}{{{_PADDING_POINTS}pt}}"
+    table = for_any_engine(f"\\begingroup\n{setup}\n{body}\\endgroup\n")
+    return f"% Needs \\usepackage{{{packages}}}\n{table}".encode()

@@ -8,7 +8,11 @@ import pandas as pd
 from tmcore.metrics.specs import METRICS, metric_decimals, metric_label
 from tmcore.report.tables.cells import Cell, columns_of, one_line
 
-_STATED = "decimals"  # the key in a table's `attrs` for each column's decimals
+# Keys in a table's `attrs`. Only LaTeX shows the first two, and spreadsheets show none.
+GROUPS = "groups"  # a heading for each row; it is printed where it changes
+NOTE = "note"  # a line under the table
+MARKS = "marks"  # column -> a sign to put after each number
+_STATED = "decimals"
 _USUAL_DECIMALS, _FINE_DECIMALS = 2, 4
 _P_VALUES = ("p", "p uncorrected")
 _BOUNDS = ("", " low", " high")
@@ -35,7 +39,7 @@ def labelled(table: pd.DataFrame, metric: str | None = None) -> pd.DataFrame:
     if "metric" in table:  # each row says how it is rounded
         return table.assign(metric=table["metric"].map(metric_label))
     if metric:
-        table.attrs[_STATED] = _table_decimals(metric)
+        table.attrs |= {_STATED: _table_decimals(metric), NOTE: f"Metric: {metric_label(metric)}."}
     return table
 
 
@@ -81,6 +85,8 @@ def shown_columns(frame: pd.DataFrame) -> list[Shown]:
     for name, cells in columns:
         least = by_row or [0] * len(cells)
         shown = [_show(cell, max(decimals[name], places)) for cell, places in zip(cells, least, strict=True)]
+        if marks := frame.attrs.get(MARKS, {}).get(name):
+            shown = [f"{cell} {mark}".rstrip() for cell, mark in zip(shown, marks, strict=True)]
         words = sum(isinstance(cell, str | bool) for cell in cells)
         result.append(Shown(one_line(name), shown, not words, words <= len(cells) / 2))
     return result

@@ -1,36 +1,19 @@
-"""Figures as SVG, PDF and PNG for a paper, drawn offline by the Chrome or Chromium that is installed."""
+"""A screen figure laid out again for a paper's column, with its labels wrapped to fit."""
 
-import asyncio
-import io
 import math
 import re
 import textwrap
-from collections.abc import Callable, Collection, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any
 
 import plotly.graph_objects as go
 
-from tmcore import progress
-from tmcore.errors import TMLensError, check_choice, import_extra
-from tmcore.report.file_names import with_safe_names
-
-IMAGE_FORMATS = ("svg", "pdf", "png")
-
-COLUMN_INCHES = 3.25
-PNG_DPI = 600
-_CSS_DPI = 96
 # Figures are laid out this wide and then shrunk, so that marks sized for a screen suit the page.
-_COLUMN_PIXELS = 440
+COLUMN_PIXELS = 440
 _PLOT_PIXELS = 380  # the most height, unless rows of names need more
 _FONT_PIXELS = 14  # 7.4 pt in print
 _LINE_PIXELS = 19
 _LINE_CHARACTERS = 52
 _LABEL_CHARACTERS = 26
-# With the margins that kaleido prints, a wide PDF loses its last line.
-_NO_MARGINS = "<style>@page { margin: 0 } img { display: block }</style>"
-_OFFLINE = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
 def _wrap(text: str | None, width: int) -> str | None:
@@ -105,7 +88,7 @@ def _fit_axes(figure: go.Figure, characters: int) -> int:
     return 60 + _LINE_PIXELS * len(down) * tallest if tallest > 1 else 0
 
 
-def _for_print(original: go.Figure) -> dict[str, Any]:
+def for_print(original: go.Figure) -> dict[str, Any]:
     """One column wide; two columns if three or more panels stand side by side."""
     figure = go.Figure(original)
     layout = figure.layout
@@ -127,7 +110,7 @@ def _for_print(original: go.Figure) -> dict[str, Any]:
     )
     top_lines = _line_count(layout.title.text) + max((_line_count(h.text) for h in headings), default=0)
     layout.update(
-        width=columns * _COLUMN_PIXELS,
+        width=columns * COLUMN_PIXELS,
         height=plot_height + _LINE_PIXELS * (legend_lines + top_lines),
         margin={"l": 8, "r": 14, "b": 8, "t": 12 + _LINE_PIXELS * top_lines},
         font={"size": _FONT_PIXELS, "color": "#222"},
@@ -140,80 +123,3 @@ def _for_print(original: go.Figure) -> dict[str, Any]:
         if trace["type"] == "scattergl":  # WebGL would put a bitmap into SVG and PDF
             trace["type"] = "scatter"
     return printable
-
-
-@contextmanager
-def _browser() -> Iterator[Callable[[dict[str, Any], dict[str, Any]], bytes]]:
-    """A function from a figure and options to an image."""
-    import_extra("kaleido", "images")
-    from choreographer.browsers import Chromium
-    from choreographer.errors import ChromeNotFoundError
-    from kaleido import Kaleido, PageGenerator
-
-    class OfflineChromium(Chromium):
-        def get_cli(self) -> list[str]:
-            return [*super().get_cli(), *_OFFLINE]
-
-    class Renderer(Kaleido):
-        async def _return_kaleido_tab(self, tab: Any) -> None:
-            """Keeps the page: loading plotly.js again for each image would take most of the time."""
-            await self.tabs_ready.put(tab)
-
-    async def start() -> Any:
-        page = PageGenerator(mathjax=False)
-        page.header += _NO_MARGINS
-        return await Renderer(page_generator=page, browser_cls=OfflineChromium, timeout=300)
-
-    # The event loop gets a thread of its own, as a notebook already runs one in this thread.
-    with ThreadPoolExecutor(1) as thread:
-        runner = asyncio.Runner()
-
-        def run(work: Any) -> Any:
-            try:
-                return thread.submit(runner.run, work).result()
-            except ChromeNotFoundError as error:
-                raise TMLensError(
-                    "Saving figures needs Chrome, Chromium or Edge, and none was found. "
-                    "Install one, or set BROWSER_PATH to its program."
-                ) from error
-            except Exception as error:  # the browser's failures share no base class
-                raise TMLensError(f"The browser could not draw the figures: {error!r}") from error
-
-        try:
-            browser = run(start())
-            try:
-                yield lambda figure, options: run(browser.calc_fig(figure, opts=options))
-            finally:
-                run(browser.close())
-        finally:
-            thread.submit(runner.close).result()
-
-
-def _with_resolution(png: bytes) -> bytes:
-    """A word processor sizes a picture by its stated resolution."""
-    from PIL import Image
-
-    file = io.BytesIO()
-    Image.open(io.BytesIO(png)).save(file, "png", dpi=(PNG_DPI, PNG_DPI))
-    return file.getvalue()
-
-
-def figure_images(
-    figures: Mapping[str, go.Figure], formats: Collection[str] = IMAGE_FORMATS
-) -> dict[str, bytes]:
-    """Each figure in each format, under a file name that is safe to write, such as `scatter.pdf`."""
-    for format in formats:
-        check_choice("image format", format, IMAGE_FORMATS)
-    images: dict[str, bytes] = {}
-    if not figures or not formats:
-        return images
-    with _browser() as draw:
-        for done, (stem, figure) in enumerate(with_safe_names(figures).items(), start=1):
-            printable = _for_print(figure)
-            size = {side: printable["layout"][side] for side in ("width", "height")}
-            for format in formats:
-                scale = COLUMN_INCHES * (PNG_DPI if format == "png" else _CSS_DPI) / _COLUMN_PIXELS
-                image = draw(printable, {"format": format, "scale": scale, **size})
-                images[f"{stem}.{format}"] = _with_resolution(image) if format == "png" else image
-            progress.report("Drawing figures", done, len(figures))
-    return images
