@@ -1,31 +1,56 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN = Scripts
+else
 PYTHON ?= python3
+BIN = bin
+endif
 # The release that the tests are run with. To use another, run: make test TORCH=torch
 TORCH ?= torch==2.13.0
+PYTEST = -m pytest --numprocesses auto --dist loadfile
+TOUCH = $(PYTHON) -c "open('$@', 'w')"
 
-.PHONY: run test lint bench
+.PHONY: run test test-quick test-lowest lint bench
 
 run: .venv/installed
-	.venv/bin/tmlens app $(ARGS)
+	".venv/$(BIN)/tmlens" app $(ARGS)
 
 test: lint
-	.venv-dev/bin/pytest $(ARGS)
+	".venv-dev/$(BIN)/python" $(PYTEST) $(ARGS)
+
+test-quick: .venv-quick/installed
+	".venv-quick/$(BIN)/python" $(PYTEST) -m "not slow" $(ARGS)
+
+test-lowest: .venv-lowest/installed
+	".venv-lowest/$(BIN)/python" $(PYTEST) -m "not slow" $(ARGS)
 
 lint: .venv-dev/installed
-	.venv-dev/bin/ruff check .
-	.venv-dev/bin/ruff format --check .
-	.venv-dev/bin/mypy
-	.venv-dev/bin/lint-imports
+	".venv-dev/$(BIN)/ruff" check .
+	".venv-dev/$(BIN)/ruff" format --check .
+	".venv-dev/$(BIN)/mypy"
+	".venv-dev/$(BIN)/lint-imports"
 
 bench: .venv-dev/installed
-	.venv-dev/bin/python -m benchmarks $(ARGS)
+	".venv-dev/$(BIN)/python" -m benchmarks $(ARGS)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable .
-	touch $@
+	".venv/$(BIN)/pip" install --quiet --editable .
+	$(TOUCH)
 
 .venv-dev/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-dev
-	.venv-dev/bin/pip install --quiet "$(TORCH)"
-	.venv-dev/bin/pip install --quiet --editable ".[dev]"
-	touch $@
+	".venv-dev/$(BIN)/pip" install --quiet "$(TORCH)"
+	".venv-dev/$(BIN)/pip" install --quiet --editable ".[dev]"
+	$(TOUCH)
+
+.venv-quick/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-quick
+	".venv-quick/$(BIN)/pip" install --quiet --editable ".[test]"
+	$(TOUCH)
+
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-lowest
+	$(PYTHON) .ci/lowest_versions.py > .venv-lowest/constraints.txt
+	".venv-lowest/$(BIN)/pip" install --quiet --constraint .venv-lowest/constraints.txt --editable ".[test]"
+	$(TOUCH)

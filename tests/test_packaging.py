@@ -19,14 +19,11 @@ def names(requirements):
 
 
 def test_requirements_add_nothing_to_pyproject():
-    *packages, project = [
-        line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[0] != "#"
-    ]
-    extras = re.fullmatch(r"-e \.\[(.*)\]", project)[1].split(",")
-    declared = PROJECT["dependencies"] + [
-        each for extra in extras for each in PROJECT["optional-dependencies"][extra]
-    ]
-    assert set(packages) == {"streamlit", "sacrebleu", "plotly", "pandas", "bert-score"} <= names(declared)
+    packages = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[0] not in "#-"]
+    extras = PROJECT["optional-dependencies"]
+    declared = PROJECT["dependencies"] + extras["bertscore"] + extras["enrich"]
+    assert {"streamlit", "sacrebleu", "plotly", "pandas", "bert-score"} <= names(packages) <= names(declared)
+    assert {line.partition(";")[0] for line in packages if ">=" in line} <= set(declared)
     assert not {"torch", "bert-score", "sil-thot"} & names(PROJECT["dependencies"])
     assert PROJECT["version"] == __version__
 
@@ -44,6 +41,6 @@ def test_the_wheel_carries_the_app_and_the_sample(tmp_path):
         wheel.extractall(tmp_path)
     code = "from tmcore.locations import APP_FOLDER; print(APP_FOLDER)"
     folder = Path(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip())
-    assert folder.is_relative_to(tmp_path)
+    assert folder.is_relative_to(tmp_path) and (tmp_path / "tmcore/py.typed").exists()
     for name in "app.py", "pages/baselines.py", ".streamlit/config.toml", "sample_data/matched/test.en":
         assert (folder / name).read_bytes() == (ROOT / name).read_bytes()

@@ -13,7 +13,7 @@ class Need:
     is_met: Callable[[Evaluation], bool]
 
 
-TEST = Need("a test set with references", lambda study: bool(study.corpus.test))
+TEST = Need("a test set with references", lambda study: study.corpus.has_references)
 TRAIN = Need("a train split", lambda study: "train" in study.memories.splits)
 DEV = Need("a dev split", lambda study: "dev" in study.memories.splits)
 MEMORY = Need("a memory: a train or a dev split", lambda study: bool(study.tms))

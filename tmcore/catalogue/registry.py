@@ -26,6 +26,7 @@ class Section(Enum):
     SENTENCES = "Sentences"
     SLICES = "Slices"
     SIGNIFICANCE = "Significance"
+    JUDGEMENTS = "Judgements"
     SCHEMES = "Schemes"
 
 
@@ -56,6 +57,7 @@ class Analysis:
     per_sentence: bool
     in_report: bool
     in_findings: bool
+    for_paper: bool
     prefetch: bool
     variants: Callable[[View], Variants] | None
 
@@ -90,6 +92,7 @@ def analysis(
     per_sentence: bool = False,
     in_report: bool = False,
     in_findings: bool = False,
+    for_paper: bool = False,
     prefetch: bool = True,
     variants: Callable[[View], Variants] | None = None,
 ) -> Callable[[Callable[..., Result]], Analysis]:
@@ -101,6 +104,7 @@ def analysis(
     per_sentence: its table has a row for each sentence, so it is data rather than something to read.
     in_report: the report shows its answer, figure and table under `section`.
     in_findings: its answer is among those that open the report.
+    for_paper: the default export has its figure and, unless it is `per_sentence`, its table.
     prefetch: it is quick enough for the dashboard to compute before anyone asks.
     variants: the forms in which it is reported and exported, such as one for each side.
     """
@@ -117,6 +121,7 @@ def analysis(
             per_sentence,
             in_report,
             in_findings,
+            for_paper,
             prefetch,
             variants,
         )
