@@ -90,11 +90,16 @@ class Memories:
         return rankings[0].followed_by(rankings[1], len(self.splits["train"]))
 
     def _stored_search(self, split: str, side: str, matcher: Matcher) -> Matches:
+        asked, (source, target) = self.digests["test", side], (self.digests[split, each] for each in SIDES)
+        # The other direction's TM searched this very text, and kept more matches than an oracle needs.
+        turned = key_of("search", asked, [target, source], "source", matcher, KEPT_MATCHES)
+        if side == "target" and (found := self.results.find(turned)):
+            return Matches(found["score"][:, :1], found["index"][:, :1])
         k = KEPT_MATCHES if side == "source" else 1
-        key = key_of(
-            "search", self.digests["test", side], [self.digests[split, s] for s in SIDES], side, matcher, k
+        key, queries = (
+            key_of("search", asked, [source, target], side, matcher, k),
+            getattr(self.corpus.test, side),
         )
-        queries = getattr(self.corpus.test, side)
         return Matches(**self.results.get(key, lambda: vars(self._search(queries, split, side, matcher, k))))
 
     def _search(self, queries: Sequence[str], split: str, side: str, matcher: Matcher, k: int) -> Matches:

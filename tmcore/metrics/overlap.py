@@ -14,9 +14,9 @@ from tmcore.metrics.base import Metric, References, reference_count
 from tmcore.metrics.ngrams import clipped_matches, ngram_totals
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.symbols import AT_SPACES, Splitter, Symbols, Vocabulary, characters, words
-from tmcore.parallel import run_jobs
+from tmcore.parallel import run_jobs, worker_count
 
-_SEGMENTS_PER_JOB = 4000
+_MIN_SEGMENTS_PER_JOB, _MAX_SEGMENTS_PER_JOB = 2000, 20_000
 _CHRF_WORDS = Splitter(sacrebleu.CHRF()._remove_punctuation, "[^[:punct:]]+")
 _WHOLE_IN_13A = "[^[:punct:]]+|(?:[^[:punct:]0-9]|['-])+"
 
@@ -37,7 +37,7 @@ class OverlapMetric(Metric):
 
     @abstractmethod
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
-        """A row of counts for each segment `hypotheses[pair]` against segments `references[pair, :]`."""
+        """Counts for each segment `hypotheses[output, sentence]` against `references[:, sentence]`."""
 
     def statistics(
         self, outputs: Mapping[str, Sequence[str]], references: References
@@ -46,7 +46,8 @@ class OverlapMetric(Metric):
         first = references[0]
         filled = [[a if b is None else b for a, b in zip(first, extra, strict=True)] for extra in references]
         columns = [*filled, *outputs.values()]
-        step = max(1, _SEGMENTS_PER_JOB // len(columns))
+        shared_out = max(_MIN_SEGMENTS_PER_JOB // len(columns), -(-len(first) // worker_count()))
+        step = max(1, min(_MAX_SEGMENTS_PER_JOB // len(columns), shared_out))
         jobs = (
             ([column[i : i + step] for column in columns], len(filled)) for i in range(0, len(first), step)
         )
@@ -56,17 +57,15 @@ class OverlapMetric(Metric):
     def _count_columns(self, columns: list[Sequence[str]], reference_columns: int) -> np.ndarray:
         streams = self.encode([segment for column in columns for segment in column], Vocabulary())
         segments = np.arange(len(columns) * len(columns[0])).reshape(len(columns), -1)
-        hypotheses = segments[reference_columns:]
-        references = np.tile(segments[:reference_columns].T, (len(hypotheses), 1))
-        return self._count(streams, hypotheses.ravel(), references).reshape(*hypotheses.shape, -1)
+        return self._count(streams, segments[reference_columns:], segments[:reference_columns])
 
     def totals(self, streams: list[Symbols]) -> np.ndarray:
         return np.hstack([ngram_totals(s.lengths, n) for s, n in zip(streams, self.orders, strict=True)])
 
     def _matches(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
-        references = np.ascontiguousarray(references)
-        return np.hstack(
-            [clipped_matches(s, n, hypotheses, references) for s, n in zip(streams, self.orders, strict=True)]
+        by_stream = zip(streams, self.orders, strict=True)
+        return np.dstack(
+            [clipped_matches(text, orders, hypotheses, references) for text, orders in by_stream]
         )
 
 
@@ -95,12 +94,16 @@ class ChrF(OverlapMetric):
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
         totals = self.totals(streams)
-        rows = []
-        for reference in references.T:
-            matches = self._matches(streams, hypotheses, reference[:, None])
-            rows.append(np.hstack([totals[hypotheses] * (totals[reference] > 0), totals[reference], matches]))
-        best = np.argmax([self.scores(counts) for counts in rows], axis=0)
-        return np.stack(rows)[best, np.arange(len(best))]
+        by_reference = []
+        for reference in references:
+            wanted = np.broadcast_to(totals[reference], (len(hypotheses), *totals[reference].shape))
+            matches = self._matches(streams, hypotheses, reference[None])
+            by_reference.append(np.dstack([totals[hypotheses] * (wanted > 0), wanted, matches]))
+        if len(by_reference) == 1:
+            return by_reference[0]
+        counts = np.stack(by_reference)
+        scores = self.scores(counts.reshape(-1, counts.shape[-1])).reshape(*counts.shape[:-1], 1)
+        return np.take_along_axis(counts, scores.argmax(axis=0, keepdims=True), axis=0)[0]
 
     def scores(self, sums: np.ndarray) -> np.ndarray:
         scores = np.empty(len(sums))
@@ -142,12 +145,11 @@ class Bleu(OverlapMetric):
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
         totals, lengths = self.totals(streams), streams[0].lengths
-        excess = lengths[references] - lengths[hypotheses, None]
-        closest = np.argmin(2 * np.abs(excess) + (excess > 0), axis=1)  # the shorter of two equally close
-        reference = references[np.arange(len(closest)), closest]
-        return np.hstack(
-            [totals[hypotheses], totals[reference], self._matches(streams, hypotheses, references)]
-        )
+        excess = lengths[references][:, None] - lengths[hypotheses]
+        closest = np.argmin(2 * np.abs(excess) + (excess > 0), axis=0)  # the shorter of two equally close
+        reference = np.take_along_axis(references, closest, axis=0)
+        matches = self._matches(streams, hypotheses, references)
+        return np.dstack([totals[hypotheses], totals[reference], matches])
 
     def scores(self, sums: np.ndarray, effective_order: bool = False) -> np.ndarray:
         scores = np.empty(len(sums))

@@ -4,35 +4,60 @@ Every system sees the same seeded resamples, and a tie counts as at least as ext
 systems get p = 1.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from tmcore.metrics.base import Metric
 
 _WEIGHTS_PER_BATCH = 2_000_000
+_MAX_KEPT_WEIGHTS = 4_000_000
+_EXACT_IN_FLOAT32 = 2**24  # whole numbers under this add up without rounding, at twice float64's speed
 _TIE = 1e-9
 
 
-def _weighted_sums(
-    statistics: Sequence[np.ndarray], draws: int, weights: Callable[[int], np.ndarray]
-) -> np.ndarray:
-    """[system, draw, statistic]: sums over sentences under random weights, drawn in batches."""
-    joined = np.hstack(statistics, dtype=np.float64)
-    batch = max(1, _WEIGHTS_PER_BATCH // len(joined))
-    sums = [weights(min(batch, draws - done)).astype(np.float64) @ joined for done in range(0, draws, batch)]
-    return np.vstack(sums).reshape(draws, len(statistics), -1).swapaxes(0, 1)
+def _batch_sizes(draws: int, sentences: int) -> list[int]:
+    batch = max(1, _WEIGHTS_PER_BATCH // sentences)
+    return [min(batch, draws - done) for done in range(0, draws, batch)]
+
+
+def _weighted_sums(statistics: Sequence[np.ndarray], weights: Iterable[np.ndarray]) -> np.ndarray:
+    """[system, draw, statistic]: sums over sentences under batches of whole [draw, sentence] weights."""
+    columns = np.vstack([each.T for each in statistics])
+    # Many columns are the same for every system, such as the references' lengths.
+    numbers: dict[bytes, int] = {}
+    same_as = [numbers.setdefault(column.tobytes(), len(numbers)) for column in columns]
+    distinct = columns[np.unique(same_as, return_index=True)[1]]
+    is_small = distinct.dtype.kind == "i" and np.abs(distinct).max() * distinct.shape[1] < _EXACT_IN_FLOAT32
+    kind = np.float32 if is_small else np.float64
+    values = distinct.T.astype(kind)
+    sums = np.vstack([batch.astype(kind, copy=False) @ values for batch in weights])
+    return sums[:, same_as].reshape(len(sums), len(statistics), -1).swapaxes(0, 1).astype(np.float64, "C")
+
+
+def _times_drawn(sentences: int, samples: int, seed: int) -> Iterator[np.ndarray]:
+    """Batches of [sample, sentence]: how often a sentence is in a test set drawn with replacement."""
+    random = np.random.default_rng(seed)
+    for rows in _batch_sizes(samples, sentences):
+        drawn = random.integers(sentences, size=(rows, sentences))
+        drawn += sentences * np.arange(rows)[:, None]
+        yield np.bincount(drawn.ravel(), minlength=rows * sentences).reshape(rows, sentences)
+
+
+@lru_cache(maxsize=4)
+def _kept_times_drawn(sentences: int, samples: int, seed: int) -> list[np.ndarray]:
+    """Drawing takes longer than summing, and a study asks for the same draws under each metric."""
+    return [batch.astype(np.float32) for batch in _times_drawn(sentences, samples, seed)]
 
 
 def bootstrap_scores(metric: Metric, statistics: Sequence[np.ndarray], samples: int, seed: int) -> np.ndarray:
     """[system, sample]: corpus scores on test sets drawn with replacement."""
-    random, sentences = np.random.default_rng(seed), len(statistics[0])
-
-    def times_drawn(rows: int) -> np.ndarray:
-        drawn = random.integers(sentences, size=(rows, sentences)) + sentences * np.arange(rows)[:, None]
-        return np.bincount(drawn.ravel(), minlength=rows * sentences).reshape(rows, sentences)
-
-    return np.array([metric.scores(sums) for sums in _weighted_sums(statistics, samples, times_drawn)])
+    sentences = len(statistics[0])
+    draw = _kept_times_drawn if sentences * samples <= _MAX_KEPT_WEIGHTS else _times_drawn
+    return np.array(
+        [metric.scores(sums) for sums in _weighted_sums(statistics, draw(sentences, samples, seed))]
+    )
 
 
 def interval(samples: np.ndarray) -> np.ndarray:
@@ -56,11 +81,9 @@ def randomisation_p(
 ) -> list[float]:
     """Two-sided approximate randomisation: swap each sentence between system and baseline at random."""
     random = np.random.default_rng(seed)
-    swapped = _weighted_sums(
-        [system - baseline for system in systems],
-        trials,
-        lambda rows: random.integers(2, size=(rows, len(baseline)), dtype=bool),
-    )
+    sizes = _batch_sizes(trials, len(baseline))
+    swaps = (random.integers(2, size=(rows, len(baseline)), dtype=bool) for rows in sizes)
+    swapped = _weighted_sums([system - baseline for system in systems], swaps)
     return [
         _share_as_extreme(
             metric.scores(system.sum(axis=0) - moved) - metric.scores(baseline.sum(axis=0) + moved),
