@@ -74,9 +74,9 @@ class Evaluation:
         check_choice("metric", name, self.metrics)
         if name in self.own_scores:
             return OwnScores(self.label(name), self.own_scores[name])
-        tokenizer, unspaced = self.memories.tokenizer("target"), self.memories.unspaced["target"]
+        tokenizer, references = self.memories.tokenizer("target"), self.corpus.test.target
         scoring = Scoring(
-            self.settings, self.corpus.target_lang, tokenizer, unspaced, self.settings.bertscore_model
+            self.settings, self.corpus.target_lang, tokenizer, references, self.settings.bertscore_model
         )
         return METRICS[name].scorer(scoring)
 

@@ -76,7 +76,7 @@ class StudyOptions(_SettingOptions):
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        with cluster(self.scheduler), showing_progress():
+        with showing_progress(), cluster(self.scheduler):
             yield
 
 
