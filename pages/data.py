@@ -1,34 +1,53 @@
 import streamlit as st
 
-from tmcore.dashboard import data_checks, data_roles, data_sources, state
+from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
+from tmcore.dashboard.data import changes, checks, files, library, new_study, notices, roles
 from tmcore.dashboard.jobs import run
 
 ui.page_header("Data", "What is in this study, and is anything wrong with it?")
-lead = st.empty()
-with st.container(border=True):
-    data_sources.show_sources()
+if new_study.is_starting():
+    ui.answer("Start a new study. Your other studies stay as they are.")
+    new_study.show_ways()
+    library.show_workspace()
+    st.stop()
+
+stored = state.shown()
+lead = st.container()
+library.show_bar(stored)
+library.show_workspace()
+editor = stored.editor()
+loaded = editor.loaded
+
+files.show_uploader(stored)
+changes.show_refusal()
 with st.container():
-    data_sources.do_asked_work()
-
-study, draft = state.current_study(), data_sources.current_draft()
-if draft.problem:
-    with lead:
-        ui.answer(f"These files do not make a study yet. The other pages still show {study.corpus.name}.")
-    data_roles.show_problem(draft)
+    files.show_waiting(stored, editor.recipe)
+    if not loaded.corpus:
+        files.show_problem(stored, editor.recipe, loaded)
+    roles.show_score_directions(stored, loaded)
+if loaded.has_files:
+    roles.show_languages(stored, loaded)
+    roles.show_roles(stored, editor)
 else:
-    st.subheader(ui.text(study.corpus.name), anchor=False)
-    if study.corpus.description:
-        st.caption(ui.text(study.corpus.description))
-data_roles.show_languages(draft)
-if draft.plan.roles:
-    data_roles.show_roles(draft)
+    roles.show_undo(stored)
 
-if not draft.problem:
-    findings = run(study.checks)
+if not loaded.corpus:
     with lead:
-        ui.answer(data_checks.summary(study.corpus, findings))
-    st.subheader("Sizes", anchor=False)
-    ui.show_table(run(study.sizes), "sizes", places=1)
-    st.subheader("Data checks", anchor=False)
-    data_checks.show_findings(findings)
+        if loaded.open_questions:
+            ui.answer("These files can be read in more than one way. Check the best guess, and apply it.")
+        else:
+            ui.answer("These files do not make a study yet.")
+    st.stop()
+
+study = state.current_study()
+notices.show_unplaced(study.annotations)
+notices.show_benchmark()
+findings = run(study.checks)
+with lead:
+    ui.answer(checks.summary(loaded.corpus, findings))
+st.subheader("What was read", anchor=False)
+st.caption("  \n".join(map(ui.text, filter(None, [study.corpus.description, *study.corpus.what_was_read()]))))
+ui.show_table(run(study.sizes), "sizes")
+st.subheader("Data checks", anchor=False)
+checks.show_findings(findings)

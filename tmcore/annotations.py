@@ -73,10 +73,8 @@ class Annotations:
             and all(note in self.notes.get(line, "") for line, note in other.notes.items())
             and other.title in self.title
             and other.summary in self.summary
-            and other.kept.keys() <= self.kept.keys()
-            and all(
-                values.keys() <= self.by_line.get(name, {}).keys() for name, values in other.by_line.items()
-            )
+            and _has_keys(self.kept, other.kept)
+            and _has_keys(self.by_line, other.by_line)
             and all(mark in self.unplaced for mark in other.unplaced)
         )
 
@@ -123,6 +121,15 @@ class Annotations:
             self.notes[mark.line] = joined(self.notes.get(mark.line, ""), mark.note)
         for name, value in mark.values.items():
             self.by_line.setdefault(name, {}).setdefault(mark.line, value)
+
+
+def _has_keys(value: object, other: object) -> bool:
+    """Tell whether `value` has every key of `other`, at every depth."""
+    if not isinstance(other, dict):
+        return True
+    return isinstance(value, dict) and all(
+        key in value and _has_keys(value[key], other[key]) for key in other
+    )
 
 
 def joined(first: str, second: str) -> str:

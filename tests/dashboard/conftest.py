@@ -4,7 +4,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.server import running_dashboard
+from benchmarks.server import owners_page, running_dashboard
+from tmcore.workspace.workspace import Workspace
 
 expect.set_options(timeout=60_000)
 
@@ -17,10 +18,19 @@ def start_dashboard():
 
 
 @pytest.fixture(scope="session")
-def dashboard(private_cache, sample_data):
-    """The address of a shared dashboard on the sample, which serves the sample's folder."""
-    with running_dashboard(cwd=sample_data) as address:
-        yield address
+def shared_dashboard(private_cache, sample_data, tmp_path_factory):
+    workspace = tmp_path_factory.mktemp("workspace")
+    with running_dashboard(cwd=sample_data, workspace=workspace) as address:
+        yield address, Workspace(workspace)
+
+
+@pytest.fixture
+def dashboard(shared_dashboard):
+    """The address of a dashboard with an empty workspace, which serves the sample's folder."""
+    address, workspace = shared_dashboard
+    for study in workspace.studies():
+        workspace.delete(study)
+    return address
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +44,11 @@ def browser():
 class Visitor:
     """One browser profile. A test fails if it asks for anything outside the dashboard."""
 
-    def __init__(self, browser):
-        self.page = browser.new_context(viewport={"width": 1400, "height": 1600}).new_page()
+    def __init__(self, browser, has_key):
+        viewport = {"width": 1400, "height": 1600}
+        self.page = (
+            owners_page(browser, viewport=viewport) if has_key else browser.new_page(viewport=viewport)
+        )
         self.page.set_default_timeout(60_000)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -70,8 +83,8 @@ class Visitor:
 def new_visitor(browser):
     visitors = []
 
-    def make():
-        visitors.append(Visitor(browser))
+    def make(has_key=True):
+        visitors.append(Visitor(browser, has_key))
         return visitors[-1]
 
     yield make

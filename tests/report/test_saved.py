@@ -13,10 +13,10 @@ from tmcore import files, saved
 from tmcore.analysis import memories
 from tmcore.annotations import MarkedLine
 from tmcore.cache import Results, cache_size
+from tmcore.catalogue import entries
 from tmcore.corpus import Corpus, Pairs, limits, load_corpus
 from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
-from tmcore.report import catalogue
 from tmcore.report.page import report_bytes
 from tmcore.report.summary import summary
 from tmcore.retrieval import search
@@ -41,7 +41,7 @@ def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, mo
     study.annotations.by_line["comments"] = {7: {"by": "a reader"}}
     study.annotations.unplaced.append(MarkedLine(4, "gone", "weg", note="kept"))
     study.save(tmp_path / "a.tmlens", ["ter"])
-    tables = {name: make() for name, make in catalogue.tables(study).items()}
+    tables = {entry.name: entry.result().table for entry in entries(study)}
     report, results = report_bytes(study, ["ter"]), summary(study, ["chrf", "ter"])
 
     monkeypatch.setenv("TMLENS_CACHE", str(tmp_path / "empty"))
@@ -50,8 +50,8 @@ def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, mo
     reopened = Study.load(tmp_path / "a.tmlens")
     assert vars(reopened.corpus) | {"read_from": 0} == vars(study.corpus) | {"read_from": 0}
     assert (reopened.settings, reopened.annotations) == (study.settings, study.annotations)
-    for name, make in catalogue.tables(reopened).items():
-        pd.testing.assert_frame_equal(make(), tables[name])
+    for entry in entries(reopened):
+        pd.testing.assert_frame_equal(entry.result().table, tables[entry.name])
     assert summary(reopened, ["chrf", "ter"]) == results
     assert report_bytes(reopened, ["ter"]) == report
 

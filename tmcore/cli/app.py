@@ -1,15 +1,63 @@
 """`tmlens app`: the dashboard."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import typer
 
-from tmcore.cli.inputs import CorpusInputs
+from tmcore.analysis.settings import Settings
+from tmcore.cli.inputs import CorpusInputs, _named, _scores
 from tmcore.cli.options import with_option_groups
 from tmcore.cli.settings import StudyOptions
 from tmcore.errors import InputError
-from tmcore.locations import APP_FOLDER, SAMPLE_FOLDER, SAMPLES
+from tmcore.locations import APP_FOLDER
+
+_FILE_OPTIONS = ("train", "dev", "test", "references", "systems", "labels", "scores")
+
+
+def _keywords(self: CorpusInputs) -> dict[str, Any]:
+    plain = {
+        key: getattr(self, key)
+        for key in (
+            "paths",
+            "source_lang",
+            "target_lang",
+            "source_column",
+            "target_column",
+            "swap",
+            "train",
+            "dev",
+            "test",
+        )
+    }
+    return plain | {
+        "nfc": not self.no_nfc,
+        "references": self.reference,
+        "systems": _named(self.system),
+        "labels": _named(self.labels),
+        "scores": _scores(self.scores),
+    }
+
+
+def _absolute(files: Any) -> Any:
+    """Make the paths in an option's value absolute, since the study is reopened from other folders too."""
+    if isinstance(files, dict):
+        return {
+            key: value if key == "name" and isinstance(value, str) else _absolute(value)
+            for key, value in files.items()
+        }
+    if isinstance(files, list):
+        return list(map(_absolute, files))
+    return str(Path(files).expanduser().absolute())
+
+
+def _stated(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Keep the loader's keywords that differ from their defaults."""
+    stated = {key: value for key, value in keywords.items() if (not value if key == "nfc" else value)}
+    return {
+        key: _absolute(value) if key in ("paths", *_FILE_OPTIONS) else value for key, value in stated.items()
+    }
 
 
 @with_option_groups
@@ -25,33 +73,39 @@ def app(
         typer.Option(
             exists=True,
             file_okay=False,
-            help="The Data page reads only under it. Default: STUDY's folder, or here.",
+            resolve_path=True,
+            help="The Data page reads only under it. Default: STUDY's folder, or here; for guests, none.",
         ),
     ] = None,
     serve_to_others: Annotated[
         str | None,
         typer.Option(
-            metavar="HOST", help="Listen on all interfaces, for visitors who reach this machine as HOST."
+            metavar="HOST|URL",
+            help="Print a guest link too. With this machine's HOST name, listen on all interfaces. "
+            "With the URL of a reverse proxy on this machine, stay on loopback.",
         ),
     ] = None,
 ) -> None:
-    """Open the dashboard, on a study or on the sample."""
+    """Open the dashboard: on a study or a benchmark, or else where you left off."""
     if options.scheduler:
         raise InputError(
             "The dashboard searches on this machine. Use `tmlens run --scheduler` first: it fills the cache."
         )
-    has_study = inputs != CorpusInputs()
-    first = (inputs.paths or [Path()])[0].resolve()
-    study = options.load(inputs if has_study else CorpusInputs([SAMPLE_FOLDER / SAMPLES[0]]))
+    Settings(**options.changes)  # a bad setting fails before anything is read
 
     from streamlit.web.cli import main as streamlit
 
-    from tmcore.dashboard.state import launch
+    from tmcore.dashboard.gate import LOOPBACK_NAMES
+    from tmcore.dashboard.server import Launch
 
-    launch.study, launch.folder = study, (folder or (first if first.is_dir() else first.parent)).resolve()
-    launch.cache = not options.no_cache
-    flags = [f"--server.headless={no_browser}", *([f"--server.port={port}"] if port else [])]
-    if serve_to_others:
-        hosts = [f"--server.allowedHosts={host}" for host in (serve_to_others, "127.0.0.1", "localhost")]
-        flags += ["--server.address=0.0.0.0", f"--browser.serverAddress={serve_to_others}", *hosts]
-    streamlit(["run", str(APP_FOLDER / "app.py"), *flags])
+    stated = _stated(_keywords(inputs))
+    paths = stated.pop("paths", [])
+    launch = Launch(
+        paths, stated, options.changes, folder and str(folder), not options.no_cache, serve_to_others
+    )
+    flags = [f"--server.headless={no_browser}"]
+    if port:
+        flags.append(f"--server.port={port}")
+    if serve_to_others and not urlsplit(serve_to_others).netloc and serve_to_others not in LOOPBACK_NAMES:
+        flags.append("--server.address=0.0.0.0")
+    streamlit(["run", str(APP_FOLDER / "app.py"), *flags, "--", launch.as_argument()])

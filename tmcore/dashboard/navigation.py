@@ -1,30 +1,31 @@
-"""The frame around every page: the list of pages, the open study and its settings."""
-
-from pathlib import Path
+"""The frame around every page: the list of pages, the shown study and its settings."""
 
 import streamlit as st
 
-from tmcore.dashboard import state
+from tmcore.dashboard import state, visitors
+from tmcore.dashboard.server import Visit
 from tmcore.dashboard.settings import settings_form
 from tmcore.dashboard.widgets import showing_errors, text
-from tmcore.locations import APP_FOLDER, SAMPLE_FOLDER
+from tmcore.errors import InputError
+from tmcore.locations import APP_FOLDER
 from tmcore.study import Study
+from tmcore.workspace.stored_study import StoredStudy
 
-PAGES = [
-    "data",
-    "baselines",
-    "mismatch",
-    "sentences",
-    "systems",
-    "lengths",
-    "enrichment",
-    "schemes",
-    "report",
-]
-HOME = "baselines"
+SECTIONS = {
+    "Study": ["overview", "data", "report"],
+    "Against the memory": ["baselines", "mismatch", "sentences", "systems", "lengths"],
+    "Training with matches": ["enrichment", "schemes"],
+}
+PAGES = [name for names in SECTIONS.values() for name in names if name != "overview"]  # always listed
+_WITHOUT_A_STUDY = ("overview", "data")  # these pages say themselves what is wrong with the files
+_WITHOUT_A_TEST_SET = ("overview", "data", "mismatch")
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 3rem; max-width: 1250px; }
+[data-testid="stSidebarHeader"] { height: 2rem; margin-bottom: 0; }
+[data-testid="stSidebarNavLink"] { margin-block: 0; }
+[data-testid="stSidebarUserContent"] { padding-top: 0; }
+[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: .5rem; }
 h1 { font-size: 2rem !important; padding: .5rem 0 0 !important; }
 h3 { font-size: 1.3rem !important; }
 .answer { font-size: 1.15rem; line-height: 1.5; margin: 0; }
@@ -41,30 +42,30 @@ mark.gap { background: none; margin: 0 1px; border-inline-start: 3px solid #56B4
 </style>"""
 
 
-def _show_study(study: Study) -> None:
-    corpus = study.corpus
-    st.subheader(text(corpus.name), anchor=False)
-    sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
-    st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
-    is_sample = any(Path(path).is_relative_to(SAMPLE_FOLDER) for path in corpus.read_from)
-    st.caption(text(corpus.description) + " Load your own on the Data page." * is_sample)
+def _pages(shown: StoredStudy) -> dict[str, st.Page]:
+    has_overview = len(state.overview_studies()) > 1 and (APP_FOLDER / "pages" / "overview.py").exists()
+    names = ["overview", *PAGES] if has_overview else PAGES
+    home = "overview" if shown.benchmark and has_overview else "baselines"
+    return {
+        name: st.Page(APP_FOLDER / "pages" / f"{name}.py", title=name.capitalize(), default=name == home)
+        for name in names
+    }
 
 
-def _offer_other_studies() -> None:
-    titles = state.titles(state.open_studies())
-    others = [name for name in titles if name != state.shown_name()]
+def _offer_other_studies(shown: StoredStudy) -> None:
+    names = {study.id: study.name for study in state.studies() if study != shown}
 
     def switch() -> None:
         state.switch_to(st.session_state["other study"])
         st.session_state["other study"] = None
 
-    if others:
+    if names:
         label = "Switch study"
         st.selectbox(
             label,
-            others,
+            names,
             None,
-            titles.__getitem__,
+            names.__getitem__,
             key="other study",
             on_change=switch,
             placeholder=label,
@@ -72,21 +73,64 @@ def _offer_other_studies() -> None:
         )
 
 
-def show_page() -> None:
+def _remarks(shown: StoredStudy, study: Study) -> list[str]:
+    opened, remarks = shown.opened(), [study.corpus.description]
+    if shown.record.recipe.sample:
+        remarks.append("Start a study of your own on the Data page.")
+    if opened.loaded.saved and study.annotations != opened.saved_annotations:
+        remarks.append("Its notes have changed here since its file was saved.")
+    return list(filter(None, remarks))
+
+
+def _show_sidebar(shown: StoredStudy, study: Study | None) -> None:
+    st.subheader(text(shown.name), anchor=False)
+    if study:
+        corpus = study.corpus
+        sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
+        st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
+    with st.container():
+        _offer_other_studies(shown)
+    if study:
+        settings_form(study)
+        st.caption(text(" ".join(_remarks(shown, study))))
+    if visitors.current_visit().is_guest:
+        st.caption("You are a guest. Your studies and notes are kept on this server, for this browser.")
+
+
+def _empty_state(title: str, reason: str, data_page: st.Page) -> None:
+    st.title(title, anchor=False)
+    st.info(text(reason))
+    st.page_link(data_page, label="Go to the Data page", icon=":material/arrow_forward:")
+
+
+def show_page(visit: Visit) -> None:
     st.set_page_config(page_title="TM Lens", layout="wide")
-    pages = [
-        st.Page(APP_FOLDER / "pages" / f"{name}.py", title=name.capitalize(), default=name == HOME)
-        for name in PAGES
-    ]
-    page = st.navigation({"TM Lens": pages}, expanded=True)
+    visitors.begin_run(visit)
+    shown = state.shown()
+    pages = _pages(shown)
+    sections = {title: [pages[name] for name in names if name in pages] for title, names in SECTIONS.items()}
+    page = st.navigation(sections, expanded=True)
+    name = page.title.lower()
     st.html(_STYLE)
-    with showing_errors():
-        with st.container():
-            study = state.current_study()
-        state.keep_in_address()
-        with st.sidebar:
-            _show_study(study)
-            with st.container():
-                _offer_other_studies()
-            settings_form(study)
-        page.run()
+    state.keep_in_address()
+
+    study, problem = None, ""
+    with st.container():
+        try:
+            with st.spinner("Reading the files…"):
+                study = shown.open()
+            for warning in shown.warnings():
+                st.warning(text(warning))
+        except (InputError, OSError) as error:
+            problem = f"{shown.name} cannot be shown yet. {error}"
+    with st.sidebar:
+        _show_sidebar(shown, study)
+
+    if not study and name not in _WITHOUT_A_STUDY:
+        _empty_state(page.title, problem, pages["data"])
+    elif study and not study.corpus.has_test and name not in _WITHOUT_A_TEST_SET:
+        reason = "This study has no test set yet. Until it does, Mismatch compares dev with train."
+        _empty_state(page.title, reason, pages["data"])
+    else:
+        with showing_errors():
+            page.run()

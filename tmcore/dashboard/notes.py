@@ -1,77 +1,102 @@
-"""A visitor's stars and notes. Each change is written to disk, so that they outlast the server."""
+"""The widgets for stars, notes and the report's texts. Each change goes straight to the workspace."""
 
-import copy
-import json
-import os
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
-from pathlib import Path
+from typing import Any
 
-import platformdirs
 import streamlit as st
 
+from tmcore.annotations import Annotations, joined
 from tmcore.cache import text_digest
-from tmcore.corpus.sources import reading
-from tmcore.dashboard.visitors import visitor_id
+from tmcore.corpus import Pairs
+from tmcore.dashboard import state
 from tmcore.errors import InputError
-from tmcore.files import write_bytes
-from tmcore.saved import Annotations, as_json
-from tmcore.study import Study
-
-VERSION = 1
-
-_open: dict[Path, Annotations] = {}
-_unwritten: set[Path] = set()  # these files lack a change, and must not be read over it
-_lock = threading.Lock()
-
-
-def _visitors_folder() -> Path:
-    root = os.environ.get("TMLENS_NOTES") or platformdirs.user_data_path("tmlens") / "notes"
-    return Path(root, text_digest([visitor_id()])[:32])
-
-
-def _file(study: Study) -> Path:
-    """The same splits, opened with the same notes, take up where this visitor left off."""
-    folder = _visitors_folder()
-    for path, annotations in _open.items():
-        if annotations is study.annotations and path.parent == folder:
-            return path
-    # Not `key_of`, which changes with the algorithms.
-    parts = [*study.memories.digests.values(), as_json(asdict(study.annotations)).decode()]
-    return folder / f"{text_digest(parts)[:32]}.json"
-
-
-def _read(path: Path, study: Study) -> Annotations | None:
-    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it does not fail in a locked folder)
-        return None
-    with reading(str(path)):
-        stored = json.loads(path.read_bytes())
-        if stored["version"] != VERSION:
-            raise InputError(f"{path} holds notes from a newer TM Lens. Upgrade, or move the file away.")
-        return Annotations.from_json(stored["annotations"], len(study.corpus.test))
-
-
-def own_annotations(study: Study) -> Annotations:
-    with _lock:
-        if (path := _file(study)) not in _open:
-            _open[path] = _read(path, study) or copy.deepcopy(study.annotations)
-        return _open[path]
+from tmcore.report.tables import escape_markdown
+from tmcore.workspace.stored_study import StoredStudy
 
 
 @contextmanager
-def editing(study: Study) -> Iterator[Annotations]:
-    with _lock:
-        path = _file(study)
-        # A second dashboard may have changed them.
-        if path not in _unwritten and (stored := _read(path, study)):
-            vars(study.annotations).update(vars(stored))
-        yield study.annotations
-        try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_bytes(path, as_json({"version": VERSION, "annotations": asdict(study.annotations)}, 2))
-            _unwritten.discard(path)
-        except OSError as error:
-            _unwritten.add(path)
-            st.toast(f"Your notes could not be stored: {error.strerror}. Save the study on the Report page.")
+def editing() -> Iterator[Annotations]:
+    """Give the shown study's latest annotations to change, and store them when the block ends."""
+    with state.shown().editing_notes() as annotations:
+        yield annotations
+
+
+def _store(study: StoredStudy, test: Pairs, change: Callable[[Annotations], None]) -> None:
+    """`study` and `test` are those that the user saw, whatever has happened to them since."""
+    try:
+        with study.editing_notes(test) as annotations:
+            change(annotations)
+    except (InputError, OSError) as error:
+        st.toast(escape_markdown(f"This could not be stored: {error}"), duration="infinite")
+
+
+def _text_box(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    read: Callable[[Annotations], str],
+    write: Callable[[Annotations, str], None],
+    **options: Any,
+) -> None:
+    stored, study = state.shown(), state.current_study()
+    seen, test = read(study.annotations), stored.corpus.test
+    # With the text in its key, the box is made anew when another tab changes that text.
+    key = f"{name} {stored.id} {text_digest([seen])[:16]}"
+
+    def on_change() -> None:
+        typed, is_contested = st.session_state[key].strip(), False
+
+        def change(annotations: Annotations) -> None:
+            nonlocal is_contested
+            latest = read(annotations)
+            is_contested = latest not in (seen, typed, "")
+            write(annotations, joined(latest, typed) if is_contested else typed)
+
+        _store(stored, test, change)
+        if is_contested:
+            st.toast("Another tab changed this text meanwhile. Both versions are kept.", duration="infinite")
+
+    widget(label, seen, key=key, on_change=on_change, **options)
+
+
+def note_box(line: int) -> None:
+    def write(annotations: Annotations, note: str) -> None:
+        annotations.notes.pop(line, None)
+        if note:
+            annotations.notes[line] = note
+
+    _text_box(
+        st.text_input, "Note", f"note {line}", lambda annotations: annotations.notes.get(line, ""), write
+    )
+
+
+def star_box(line: int) -> None:
+    stored, study = state.shown(), state.current_study()
+    was_starred = line in study.annotations.starred
+
+    def change(annotations: Annotations) -> None:
+        if was_starred:
+            annotations.starred.discard(line)
+        else:
+            annotations.starred.add(line)
+
+    key = f"star {line} {stored.id} {was_starred}"
+    st.checkbox("Star", was_starred, key=key, on_change=_store, args=[stored, stored.corpus.test, change])
+
+
+def _field_box(widget: Callable[..., Any], label: str, field: str, **options: Any) -> None:
+    def write(annotations: Annotations, text: str) -> None:
+        setattr(annotations, field, text)
+
+    _text_box(widget, label, field, lambda annotations: getattr(annotations, field), write, **options)
+
+
+def title_box() -> None:
+    _field_box(st.text_input, "Title", "title", placeholder=state.shown().name)
+
+
+def summary_box() -> None:
+    _field_box(
+        st.text_area, "Your notes", "summary", help="Shown under the findings, in both kinds of report."
+    )

@@ -1,134 +1,164 @@
-"""Which study a tab shows. Studies live on the server, under their visitor; the address names one."""
+"""Which study a tab shows, and what pages may do with it. The studies themselves live in the workspace."""
 
-import copy
-import secrets
-import threading
-from collections import OrderedDict
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from tmcore.dashboard.notes import own_annotations
-from tmcore.dashboard.visitors import visitor_id
+from tmcore.corpus import Corpus
+from tmcore.dashboard.gate import KEY_PARAMETER
+from tmcore.dashboard.visitors import current_visit
 from tmcore.errors import InputError
-from tmcore.locations import SAMPLE_FOLDER, SAMPLES
+from tmcore.locations import SAMPLES
 from tmcore.study import Study
+from tmcore.workspace.old_loader import Benchmark, find_benchmark
+from tmcore.workspace.stored_study import StoredStudy
 
-KEPT_PER_VISITOR, KEPT_IN_ALL = 8, 64
-_START = "start"
-_VIEW_KEYS = ("system", "against", "tm", "metric", "line", "by")  # these belong to one study
+T = TypeVar("T")
 
-
-@dataclass
-class Launch:
-    """What the server was started on."""
-
-    folder: Path
-    study: Study | None = None
-    cache: bool = True
+_SHOWN = "shown study"
+_VIEW_KEYS = ("system", "against", "tm", "metric", "line", "by", "from")  # these belong to one study
 
 
-launch = Launch(Path.cwd().resolve())
+def served_folder() -> Path | None:
+    """Return the folder outside which nothing is read on a visitor's word. A guest may have none."""
+    return current_visit().folder
 
-_studies: OrderedDict[tuple[str, str], Study] = OrderedDict()
-_lock = threading.RLock()
 
-
-def served_folder() -> Path:
-    """No file outside it may be read on a visitor's word."""
-    return launch.folder
+def is_allowed_model(name: str | None, folder: Path | None) -> bool:
+    """A model is a name on the Hugging Face hub, or a folder under the served one."""
+    path = Path(name or "").expanduser()
+    if not (name and (path.is_absolute() or path.exists())):
+        return True
+    return folder is not None and path.resolve().is_relative_to(folder)
 
 
 def check_model(name: str | None) -> None:
-    """A model is a name on the Hugging Face hub, or a folder under the served one."""
-    path = Path(name or "").expanduser()
-    if name and (path.is_absolute() or path.exists()) and not path.resolve().is_relative_to(served_folder()):
+    if not is_allowed_model(name, served_folder()):
         raise InputError("A model folder must lie under the folder that the dashboard was started on.")
 
 
-@cache
-def _sample(name: str) -> Study:
-    return Study.load(SAMPLE_FOLDER / name, cache=launch.cache)
+def studies() -> list[StoredStudy]:
+    """List the visitor's studies, without loading any."""
+    visit = current_visit()
+    return list(filter(visit.may_open, visit.workspace.studies()))
 
 
-def _keep(name: str, study: Study) -> Study:
-    """The visitor's copy shares all results with `study`, and none of another visitor's notes."""
-    visitor, own = visitor_id(), copy.copy(study)
-    own.annotations = own_annotations(study)
-    with _lock:
-        _studies[visitor, name] = own
-        _studies.move_to_end((visitor, name))
-        for oldest in [each for each in _studies if each[0] == visitor][:-KEPT_PER_VISITOR]:
-            del _studies[oldest]
-        while len(_studies) > KEPT_IN_ALL:
-            _studies.popitem(last=False)
-    return own
+def overview_studies() -> list[StoredStudy]:
+    """List the directions of the shown study's benchmark, or else all studies outside benchmarks."""
+    wanted = _benchmark_paths(shown())
+    return [study for study in studies() if _benchmark_paths(study) == wanted]
 
 
-def current_study() -> Study:
-    name = st.session_state.setdefault("open study", st.query_params.get("study", _START))
-    with _lock:
-        if study := _studies.get((visitor_id(), name)):
-            _studies.move_to_end((visitor_id(), name))
+def _benchmark_paths(study: StoredStudy) -> list[str]:
+    record = study.readable_record
+    return record.recipe.paths if record and record.benchmark else []
+
+
+def benchmark() -> Benchmark | None:
+    """Return the benchmark that the shown study is a direction of."""
+    if not (paths := _benchmark_paths(shown())):
+        return None
+    return find_benchmark(Path(paths[0]), shown().record.recipe.root_folder)
+
+
+def _find(id: str) -> StoredStudy | None:
+    visit = current_visit()
+    study = visit.workspace.find(id)
+    return study if study and visit.may_open(study) else None
+
+
+def _first_study() -> StoredStudy:
+    visit = current_visit()
+    for study in *visit.launched, visit.workspace.last_shown(), *studies():
+        if study and _find(study.id):
             return study
-    if name not in (_START, *SAMPLES):
-        st.warning("The study in this address is not open in this browser. Load it on the Data page.")
-        st.session_state["open study"] = _START
-        return current_study()
-    return _keep(name, _sample(name) if name in SAMPLES else launch.study or _sample(SAMPLES[0]))
+    return visit.workspace.add_sample(SAMPLES[0])
+
+
+def shown() -> StoredStudy:
+    """Return the study that this tab shows: the one in its address, until the user switches."""
+    wanted = st.session_state.get(_SHOWN) or st.query_params.get("study", "")
+    study = _find(wanted)
+    if not study and wanted in SAMPLES and _SHOWN not in st.session_state:
+        study = current_visit().workspace.add_sample(wanted)
+    if not study:
+        study = _first_study()
+        if wanted:
+            st.toast("That study is not in your workspace, so another is shown.", duration="long")
+    if st.session_state.get(_SHOWN) != study.id:
+        st.session_state[_SHOWN] = study.id
+        study.workspace.set_last_shown(study)
+    return study
 
 
 def shown_name() -> str:
-    return st.session_state["open study"]
+    """Return the shown study's id, which is stable and fit for the keys of widgets."""
+    return shown().id
+
+
+def current_study() -> Study:
+    """Return the shown study. It is the same object until its files or settings change."""
+    return shown().open()
 
 
 def keep_in_address() -> None:
-    if (name := shown_name()) == _START:
-        st.query_params.pop("study", None)
-    elif st.query_params.get("study") != name:
-        st.query_params["study"] = name
+    """Name the study in the address, and take the key out, so that the address is safe to show."""
+    if KEY_PARAMETER in st.query_params:
+        del st.query_params[KEY_PARAMETER]
+    if st.query_params.get("study") != shown_name():
+        st.query_params["study"] = shown_name()
 
 
-def switch_to(name: str) -> None:
-    st.session_state["open study"] = name
+def switch_to(id: str, **choices: object) -> None:
+    """Show another study from the next run on. Keywords preset the choices that pages share."""
+    st.session_state[_SHOWN] = id
+    if study := _find(id):
+        study.workspace.set_last_shown(study)
     for key in _VIEW_KEYS:
         st.session_state.pop(key, None)
+    st.session_state.update(choices)
 
 
-def open_study(study: Study, replace: bool = False) -> None:
-    """Show `study` in this tab from the next run on. A corrected one replaces the study that is shown."""
-    is_own = shown_name() not in (_START, *SAMPLES)
-    name = shown_name() if replace and is_own else secrets.token_urlsafe(6)
-    _keep(name, study)
-    switch_to(name)
+def delete(chosen: list[StoredStudy]) -> None:
+    was_shown = shown() in chosen
+    for study in chosen:
+        study.workspace.delete(study)
+    if was_shown:
+        switch_to(_first_study().id)
 
 
-def open_saved(study: Study) -> None:
-    """A saved study's settings are a visitor's word too, so a model that is out of bounds is dropped."""
-    try:
-        check_model(study.settings.bertscore_model)
-    except InputError:
-        study = study.with_settings(bertscore_model=None)
-    open_study(study)
+def add_study(corpus: Corpus, name: str) -> None:
+    """Store a corpus as a new study, with the shown one's settings and notes, and switch to it."""
+    study = current_study()
+    annotations = study.annotations.moved(shown().corpus.test, corpus.test)
+    switch_to(
+        current_visit().workspace.add_corpus(replace(corpus, name=name), study.settings, annotations).id
+    )
 
 
-def open_studies() -> dict[str, Study]:
-    """This visitor's, in a steady order."""
-    with _lock:
-        own = {name: study for (visitor, name), study in _studies.items() if visitor == visitor_id()}
-    return dict(sorted(own.items(), key=lambda item: (item[1].corpus.name, item[0])))
+def change_settings(**changes: Any) -> None:
+    """Store settings for the shown study. The directions of a benchmark all get them."""
+    current_study().with_settings(**changes)  # refuses what this study cannot be scored with
+    for study in overview_studies() if shown().benchmark else [shown()]:
+        study.change_settings(**changes)
 
 
-def titles(studies: dict[str, Study]) -> dict[str, str]:
-    """Their names, numbered only where two are alike."""
-    names = [study.corpus.name for study in studies.values()]
-    return {
-        key: name if names.count(name) == 1 else f"{name} ({names[: at + 1].count(name)})"
-        for at, (key, name) in enumerate(zip(studies, names, strict=True))
-    }
+def kept(name: str, default: Any = None) -> Any:
+    """Return what `keep` stored with the shown study. It may have come from someone's saved study."""
+    return current_study().annotations.kept.get(name, default)
 
 
-def change_settings(**changes: object) -> None:
-    _keep(shown_name(), current_study().with_settings(**changes))
+def keep(name: str, value: object) -> None:
+    """Store a small JSON value with the shown study, in the workspace and in its saved file."""
+    if kept(name) != value:
+        with shown().editing_notes() as annotations:
+            annotations.kept[name] = value
+
+
+def at_download(make: Callable[[Study], T]) -> Callable[[], T]:
+    """Wrap `make` for a download button, so that it gets the study as it is at the click."""
+    study = shown()
+    return lambda: make(study.open())

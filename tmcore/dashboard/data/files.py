@@ -1,0 +1,77 @@
+"""Dropping files on the shown study, and those that did not fit it."""
+
+import streamlit as st
+
+from tmcore.corpus.archive import SUFFIX
+from tmcore.corpus.model import listed
+from tmcore.dashboard.data import changes, new_study
+from tmcore.dashboard.data.changes import edit
+from tmcore.dashboard.widgets import text
+from tmcore.workspace.editing import Editor
+from tmcore.workspace.recipe import Loaded, Recipe
+from tmcore.workspace.stored_study import StoredStudy
+
+_NAMED_FILES = 6
+
+
+def show_uploader(study: StoredStudy) -> None:
+    changes.uploader(
+        "Add files to this study. One with the name of a listed file replaces it.",
+        lambda files: edit(study, Editor.add_files, files),
+    )
+
+
+def _start_new_study(study: StoredStudy, names: list[str]) -> None:
+    with changes.reporting():
+        waiting = study.record.recipe.waiting
+        new_study.from_uploads(
+            [study.uploads.open(name, waiting[name].digest) for name in names if name in waiting]
+        )
+        edit(study, Editor.discard, names)
+
+
+def _show_other_study(study: StoredStudy, names: list[str]) -> None:
+    st.warning(text(f"{listed(names, _NAMED_FILES)} would make another study, so this one was not changed."))
+    with st.container(horizontal=True):
+        st.button("Open as a new study", on_click=_start_new_study, args=[study, names], type="primary")
+        if not any(name.lower().endswith(SUFFIX) for name in names):
+            st.button("Add to this study anyway", on_click=edit, args=[study, Editor.insist])
+        st.button("Discard", on_click=edit, args=[study, Editor.discard, names])
+
+
+def show_waiting(study: StoredStudy, recipe: Recipe) -> None:
+    if others := [name for name, file in recipe.waiting.items() if file.is_other_study]:
+        _show_other_study(study, others)
+    for name, file in recipe.waiting.items():
+        if file.is_other_study:
+            continue
+        if file.is_asked:
+            st.info(f"**{text(name)}** waits for its role. {text(file.cause)} Check it below, and apply.")
+        else:
+            st.error(f"**{text(name)}** was not added. {text(file.cause)}")
+        with st.container(horizontal=True):
+            st.button(f"Discard {text(name)}", on_click=edit, args=[study, Editor.discard, [name]])
+            if not file.is_asked:
+                st.button(
+                    "Choose its role", f"ask {name}", on_click=edit, args=[study, Editor.ask_role, name]
+                )
+
+
+def show_problem(study: StoredStudy, recipe: Recipe, loaded: Loaded) -> None:
+    """Say why the files make no study, and offer to discard those that the reason names."""
+    if loaded.open_questions:
+        for question in loaded.plan.questions:
+            if question.about != "scores":
+                st.info(f"{text(question.text)} **Best guess:** {text(question.guess)}")
+        return
+    st.error(text(loaded.problem))
+    names = loaded.inputs.files if loaded.has_files else recipe.uploads
+    blamed = [name for name in names if name in loaded.problem or not loaded.has_files]
+    with st.container(horizontal=True):
+        for name in blamed[:_NAMED_FILES] if len(names) > 1 else []:
+            st.button(
+                f"Discard {text(name)}",
+                f"bad {name}",
+                on_click=edit,
+                args=[study, Editor.remove_files, [name]],
+            )

@@ -1,0 +1,203 @@
+"""A workspace: the folder that holds one user's studies. docs/workspace.md describes its files."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from tmcore import saved
+from tmcore.annotations import Annotations
+from tmcore.cache import Results, text_digest
+from tmcore.corpus import Corpus, Pairs
+from tmcore.corpus.archive import SUFFIX, find_saved
+from tmcore.corpus.sources import DataFile, in_memory, locate
+from tmcore.errors import InputError, check_choice
+from tmcore.files import partial_files
+from tmcore.locations import SAMPLE_FOLDER, SAMPLES
+from tmcore.study import Settings
+from tmcore.workspace import old_notes, private
+from tmcore.workspace.memory import Memory
+from tmcore.workspace.notes import NotesFile
+from tmcore.workspace.old_loader import Benchmark, find_benchmark
+from tmcore.workspace.recipe import Recipe
+from tmcore.workspace.record import FILE_NAME, Record
+from tmcore.workspace.stored_study import StoredStudy
+
+_ID = re.compile(r"[a-z0-9]{1,40}")
+
+
+class Workspace:
+    """One user's studies.
+
+    Args:
+        old_folders: The folders of first-format notes that belong to this user. Default: all of them.
+    """
+
+    def __init__(
+        self, folder: Path, memory: Memory | None = None, old_folders: list[Path] | None = None
+    ) -> None:
+        self.folder, self._old_folders = folder, old_folders
+        self.memory = Memory() if memory is None else memory
+
+    def studies(self) -> list[StoredStudy]:
+        """List the studies by name, with the directions of a benchmark together."""
+        found = [StoredStudy(self, path.parent.name) for path in self.folder.glob(f"studies/*/{FILE_NAME}")]
+        return sorted(found, key=lambda study: (study.benchmark, study.name.casefold(), study.id))
+
+    def find(self, id: str) -> StoredStudy | None:
+        study = StoredStudy(self, id)
+        return study if _ID.fullmatch(id) and study.exists else None
+
+    def add_sample(self, name: str) -> StoredStudy:
+        check_choice("sample", name, SAMPLES)
+        return self._add(name, Recipe(sample=name))
+
+    def add_uploads(self, files: Sequence[DataFile]) -> StoredStudy:
+        """Start a new study. It is kept even if the files do not make one yet."""
+        return self._add(_new_id(), Recipe(), files)
+
+    def add_corpus(self, corpus: Corpus, settings: Settings, annotations: Annotations) -> StoredStudy:
+        content = saved.pack(corpus, settings, Results(on_disk=False), annotations)
+        return self.add_uploads([in_memory(f"study{SUFFIX}", content)])
+
+    def add_from_disk(
+        self, paths: Sequence[Path], options: dict[str, Any] | None = None, root: Path | None = None
+    ) -> list[StoredStudy]:
+        """Open a study where it lies, or each direction of a benchmark. Nothing is listed twice.
+
+        Args:
+            options: Keywords of `load_corpus`, as JSON values with absolute paths.
+            root: Nothing outside it is read, now or later.
+        """
+        options = options or {}
+        real = [locate(path, root) for path in paths]
+        if not options and len(real) == 1 and real[0].parent == SAMPLE_FOLDER and real[0].name in SAMPLES:
+            return [self.add_sample(real[0].name)]
+        recipe = Recipe(options=options, root=str(root or ""))
+        if file := find_saved(list(paths), root):  # copied, since its notes go on here
+            content = file.read()
+            id = _id_of(text_digest([content.decode("latin-1")]), options)
+            return [self._add(id, recipe, [in_memory(file.name, content)], must_open=True)]
+        # A link's own name may tell its role, so only a lone path is resolved.
+        written = (
+            real if len(real) == 1 else [Path(root or "", path.expanduser()).absolute() for path in paths]
+        )
+        recipe = replace(recipe, paths=list(map(str, written)))
+        if len(real) == 1 and options.keys() <= {"nfc"} and (benchmark := find_benchmark(real[0], root)):
+            return self._add_benchmark(benchmark, recipe)
+        return [self._add(_id_of(recipe.paths, options), recipe, must_open=True)]
+
+    def delete(self, study: StoredStudy) -> None:
+        """Delete a study with its uploads and notes. Files opened where they lie are not touched."""
+        with study.lock():
+            record = study.readable_record
+            (study.folder / FILE_NAME).unlink(missing_ok=True)
+            shutil.rmtree(study.folder, ignore_errors=True)
+            self.memory.drop(study.folder)
+            if record and all(other.notes != record.notes for other in self._records()):
+                study.notes_file(record).delete()
+
+    def tidy(self) -> None:
+        """Remove what a killed dashboard left half-written. Studies that are being changed are skipped."""
+        for folder in self.folder.glob("studies/*"):
+            study = StoredStudy(self, folder.name)
+            with suppress(Timeout, InputError), study.lock().acquire(blocking=False):
+                if not study.exists:
+                    shutil.rmtree(folder)
+                    continue
+                study.uploads.keep_only(study.record.digests)
+                for path in partial_files(folder):
+                    path.unlink()
+        with private.lock(self.folder, "notes"):
+            for path in partial_files(self.folder / "notes"):
+                path.unlink()
+
+    def last_shown(self) -> StoredStudy | None:
+        path = self.folder / "last-shown"
+        return self.find(path.read_text(errors="replace")) if path.exists() else None
+
+    def set_last_shown(self, study: StoredStudy) -> None:
+        if self.last_shown() != study:
+            with suppress(OSError), private.lock(self.folder, "last-shown"):  # nothing of the user's is lost
+                private.write_private(self.folder / "last-shown", study.id.encode())
+
+    def old_notes(self) -> list[Path]:
+        return old_notes.all_folders() if self._old_folders is None else self._old_folders
+
+    def free_name(self, wish: str, study: StoredStudy) -> str:
+        """Number the name if another study has it."""
+        taken = {record.name for record in self._records(without=study)}
+        return next(name for n in count(1) if (name := wish if n == 1 else f"{wish} ({n})") not in taken)
+
+    def notes_for(self, origin: list[str], test: Pairs) -> str | None:
+        """Find the notes on this test set: those made on the same file, or on one that was moved."""
+        records = self._records()
+        for record in records:
+            if record.origin == origin:
+                return record.notes
+        for record in records:
+            has_moved = record.origin[1:] == origin[1:] and not Path(record.origin[0]).exists()
+            if has_moved and NotesFile(self.folder, record.notes).is_about(test):
+                return record.notes
+        return None
+
+    def _records(self, without: StoredStudy | None = None) -> list[Record]:
+        studies = (StoredStudy(self, path.parent.name) for path in self.folder.glob(f"studies/*/{FILE_NAME}"))
+        return [record for study in studies if study != without and (record := study.readable_record)]
+
+    def _add_benchmark(self, benchmark: Benchmark, recipe: Recipe) -> list[StoredStudy]:
+        """Nothing is read yet: each direction loads when it is first shown."""
+        if not benchmark.directions:
+            raise InputError(
+                f"{benchmark.name} has no direction to open. {' '.join(benchmark.failed.values())}"
+            )
+        studies = []
+        for direction in benchmark.directions:
+            study = StoredStudy(self, _id_of(recipe.paths, recipe.options, direction.name))
+            files = [path for file in direction.files() for path in (file, file.parent)]
+            watched = sorted({*recipe.paths, *map(str, files)})
+            with study.lock():
+                if study.exists:
+                    study.write(replace(study.record, watched=sorted({*study.record.watched, *watched})))
+                else:
+                    name, own = (
+                        self.free_name(direction.name, study),
+                        replace(recipe, direction=direction.name),
+                    )
+                    study.write(Record(own, _new_id(), name, benchmark.name, watched=watched))
+            studies.append(study)
+        return studies
+
+    def _add(
+        self, id: str, recipe: Recipe, files: Sequence[DataFile] = (), must_open: bool = False
+    ) -> StoredStudy:
+        study = StoredStudy(self, id)
+        with study.lock():
+            if study.exists:
+                record = study.record
+                study.write(replace(record, recipe=replace(record.recipe, root=recipe.root)))
+                return study
+            study.write(Record(replace(recipe, uploads=study.uploads.store(files)), _new_id()))
+        try:
+            loaded = study.opened().loaded
+            if must_open and not loaded.has_files:
+                raise InputError(loaded.problem)
+        except InputError:
+            self.delete(study)
+            raise
+        return study
+
+
+def _new_id() -> str:
+    return secrets.token_hex(5)
+
+
+def _id_of(*parts: object) -> str:
+    return text_digest([saved.as_json(parts).decode()])[:10]
