@@ -4,12 +4,14 @@ from functools import partial
 import streamlit as st
 
 from tmcore.corpus.archive import SUFFIX
+from tmcore.dashboard import notes, state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.notes import editing
-from tmcore.dashboard.report_exports import file_name, prepared_download, show_exports, show_side_by_side
+from tmcore.dashboard.jobs import run
+from tmcore.dashboard.report_exports import file_name, show_exports, show_side_by_side
 from tmcore.report.explorer import text_statement
 from tmcore.report.page import report_bytes
 from tmcore.report.sections import chosen_metrics
+from tmcore.study import Study
 
 ui.page_header("Report", "How do I hand these results to a collaborator, or put them in a paper?")
 study = ui.searched_study()
@@ -22,31 +24,12 @@ def choose_metric() -> Sequence[str]:
     return [metric]
 
 
-def keep_text(field: str, key: str) -> None:
-    with editing(study) as own:
-        setattr(own, field, st.session_state[key])
-
-
 def report() -> None:
     ui.answer(
         "One HTML file with the findings, figures and method. It needs only a browser, and works offline."
     )
-    marks = study.annotations
-    title, notes = f"title {id(marks)}", f"notes {id(marks)}"
-    st.text_input(
-        "Title",
-        marks.title,
-        key=title,
-        placeholder=study.corpus.name,
-        on_change=partial(keep_text, "title", title),
-    )
-    st.text_area(
-        "Your notes",
-        marks.summary,
-        key=notes,
-        help="Shown under the findings, in both kinds of report.",
-        on_change=partial(keep_text, "summary", notes),
-    )
+    notes.title_box()
+    notes.summary_box()
     added = choose_metric()
     kinds = {"With sentences": (False, "-report.html"), "Figures only": (True, "-figures.html")}
     for column, (kind, (figures_only, ending)) in zip(st.columns(2, border=True), kinds.items(), strict=True):
@@ -54,7 +37,7 @@ def report() -> None:
         column.markdown(ui.text(text_statement(study, chosen_metrics(study, added)[0], figures_only)))
         column.download_button(
             "Download figures only" if figures_only else "Download the report",
-            partial(report_bytes, study, added, figures_only=figures_only),
+            state.at_download(partial(report_bytes, metrics=added, figures_only=figures_only)),
             file_name(study, ending),
             "text/html",
             on_click="ignore",
@@ -73,7 +56,11 @@ def save() -> None:
         "It holds **all of the text, train and dev included**. Open it on the Data page, or give it to any "
         "`tmlens` command."
     )
-    prepared_download("Save this study", file_name(study, SUFFIX), study.to_bytes)
+    if st.button("Save this study"):
+        run(study.to_bytes)  # the long part, with progress; the download then takes the notes as they are
+        name = file_name(study, SUFFIX)
+        content = state.at_download(Study.to_bytes)
+        st.download_button(ui.text(f"Download {name}"), content, name, on_click="ignore", type="primary")
 
 
 def side_by_side() -> None:
