@@ -36,14 +36,36 @@ def scores(
     `metrics` names the score columns. `with_intervals` adds the bounds of each score's 95% interval.
     """
     table = pd.DataFrame({"name": study.names, "kind": map(study.kind, study.names)})
+    return _with_scores(study, table, metrics, with_intervals)
+
+
+@remembered
+def floors(
+    study: Evaluation, metrics: Iterable[str] = NGRAM_METRICS, with_intervals: bool = False
+) -> pd.DataFrame:
+    """Corpus scores that need no translating: a copy of the source, one constant sentence, and random ones.
+
+    The last two come from dev, or else train. `metrics` and `with_intervals` are as in `scores`.
+    """
+    return _with_scores(study, pd.DataFrame({"name": study.floor_names}), metrics, with_intervals)
+
+
+def _with_scores(
+    study: Evaluation, table: pd.DataFrame, metrics: Iterable[str], with_intervals: bool
+) -> pd.DataFrame:
+    names = table["name"].tolist()
     for metric in [metrics] if isinstance(metrics, str) else metrics:
-        table[metric] = study.corpus_scores(metric, study.names)
-        if with_intervals:
-            table[[f"{metric} low", f"{metric} high"]] = intervals(study, metric)[["low", "high"]]
-    totals = np.array([statistics.sum(axis=0) for statistics in study.statistics("bleu", study.names)])
-    output, reference = totals[:, 0], totals[:, study.settings.bleu_order]
-    table["length ratio"] = output / np.where(reference, reference, np.nan)
-    return table
+        table[metric] = study.corpus_scores(metric, names)
+        if with_intervals and names:
+            bounds = scores_with_intervals(study, metric, names, slice(None))
+            table[[f"{metric} low", f"{metric} high"]] = bounds[["low", "high"]]
+    return table.assign(**{"length ratio": length_ratios(study, names)})
+
+
+def length_ratios(study: Evaluation, names: Sequence[str]) -> list[float]:
+    """Each output's length over the references', in BLEU's tokens."""
+    totals = (statistics.sum(axis=0) for statistics in study.statistics("bleu", names))
+    return [total[0] / (total[study.settings.bleu_order] or np.nan) for total in totals]
 
 
 def scores_with_intervals(

@@ -1,15 +1,19 @@
 """A corpus with its TM outputs and scores: what every analysis starts from."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from tmcore import __version__
+from tmcore.analysis.floor_outputs import floor_names, floor_output
 from tmcore.analysis.memories import SIDES, Memories
 from tmcore.analysis.remembering import remembered
 from tmcore.analysis.settings import Settings
+from tmcore.analysis.unleaked import unleaked_rows, with_test_rows
+from tmcore.annotations import Annotations
 from tmcore.cache import Results, key_of, lock_for, text_digest
 from tmcore.corpus import Corpus
 from tmcore.errors import InputError, check_choice
@@ -27,10 +31,22 @@ class Evaluation:
         self, corpus: Corpus, settings: Settings | None = None, results: Results | None = None
     ) -> None:
         corpus.check_shape()
-        self.corpus, self.settings, self.results = corpus, settings or Settings(), results or Results()
+        self.settings, self.results = settings or Settings(), results or Results()
+        self.lines = np.arange(len(corpus.test)) + 1  # each test sentence's line number
+        self._whole: Evaluation | None = None
+        if self.settings.without_leaks:
+            self._whole = Evaluation(corpus, replace(self.settings, without_leaks=False), self.results)
+            rows = unleaked_rows(self._whole.memories)
+            if corpus.has_test and not len(rows):
+                raise InputError(
+                    "Every test line is also in train or dev, so none is left without the leaks."
+                )
+            corpus, self.lines = with_test_rows(corpus, rows.tolist()), rows + 1
+        self.corpus = corpus
         self.memories = Memories(corpus, self.settings, self.results)
         self.tms = {f"TM ({memory})": memory for memory in self.memories.names}
         self.oracles = {f"Oracle ({memory})": memory for memory in self.memories.names}
+        self.floor_names = floor_names(self.memories)  # they can be scored by name, but are not among `names`
         self.systems = list(corpus.systems)
         self.names = [*self.tms, *self.oracles, *self.systems]
         self.references: References = [corpus.test.target, *corpus.extra_references]
@@ -39,7 +55,7 @@ class Evaluation:
             for name, by_system in corpus.own_scores.items()
         }
         self.metrics = [*METRICS, *self.own_scores]
-        self.lines = np.arange(len(corpus.test)) + 1  # each test sentence's line number
+        self.annotations = Annotations()
         self.withheld: dict[str, str] = {}  # metric -> why its scores cannot be trusted
         self.recent: dict[str, Any] = {}
         self._statistics: dict[tuple[str, str], np.ndarray] = {}
@@ -47,20 +63,30 @@ class Evaluation:
         self._digests: dict[str, str] = {}
         self.memories.matcher("source")  # so that a bad setting fails before any long work
 
+    @property
+    def whole(self) -> "Evaluation":
+        """This study with its leaked test lines, which the setting `without_leaks` takes out of `corpus`."""
+        return self._whole or self
+
     def row(self, line: int) -> int:
         """The position of a test line in the study's lists."""
         row = int(np.searchsorted(self.lines, line))
         if row == len(self.lines) or self.lines[row] != line:
-            raise InputError(f"The test set has no line {line}. Its last is {self.lines[-1]:,}.")
+            if 0 < line <= len(self.whole.lines):
+                raise InputError(f"Line {line} leaks from train or dev, and leaked lines are left out.")
+            raise InputError(f"The test set has no line {line}. Its last is {len(self.whole.lines):,}.")
         return row
 
     def kind(self, name: str) -> str:
-        return "TM" if name in self.tms else "oracle" if name in self.oracles else "system"
+        kinds = {"TM": self.tms, "oracle": self.oracles, "floor": self.floor_names}
+        return next((kind for kind, names in kinds.items() if name in names), "system")
 
     def output(self, name: str) -> list[str]:
-        """The translations of a TM, an oracle or a system."""
-        check_choice("system", name, self.names)
-        if name not in self._outputs:
+        """The translations of a TM, an oracle, a floor or a system."""
+        check_choice("system", name, [*self.names, *self.floor_names])
+        if name in self.floor_names and name not in self._outputs:
+            self._outputs[name] = floor_output(self.memories, name)
+        elif name not in self._outputs:
             side = "source" if name in self.tms else "target"
             self._outputs[name] = self.memories.output((self.tms | self.oracles)[name], side)
         return self._outputs[name]
@@ -133,10 +159,12 @@ class Evaluation:
         described = METRICS.get(metric_key(metric)) or self.metric(metric)
         return 1 if described.higher_is_better else -1
 
-    def ranked(self, names: Sequence[str], metric: str = "chrf") -> list[str]:
-        """Best first; those with no score under this metric come last, by chrF."""
-        scores = self.direction(metric) * np.array(self.corpus_scores(metric, names))
-        by_chrf = -np.array(self.corpus_scores("chrf", names))
+    def ranked(
+        self, names: Sequence[str], metric: str = "chrf", rows: np.ndarray | slice = slice(None)
+    ) -> list[str]:
+        """Best first on these test rows. Those with no score under this metric come last, by chrF."""
+        scores = self.direction(metric) * np.array(self.corpus_scores(metric, names, rows))
+        by_chrf = -np.array(self.corpus_scores("chrf", names, rows))
         return [names[i] for i in np.lexsort([by_chrf, -scores])]
 
     def match_scores(self, tm: str) -> np.ndarray:
@@ -163,6 +191,8 @@ class Evaluation:
         general = (
             f"tmlens:{__version__}|unicode:{unicode}|bs:{self.settings.samples}|seed:{self.settings.seed}"
         )
+        if self.settings.without_leaks:
+            general += "|leaks:out"
         by_metric = {metric: self.metric(metric).signature(self.references) for metric in metrics}
         return {"study": general, "match": matchers["source"], "oracle": matchers["target"], **by_metric}
 

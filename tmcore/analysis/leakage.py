@@ -1,53 +1,83 @@
 """Test sentences that train or dev already hold, and what the scores owe to them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.remembering import remembered
+from tmcore.analysis.unleaked import NEAR, nearest_entries, unleaked_rows
+from tmcore.analysis.view import View
 
-NEAR = 90.0  # chrF
 _COLUMNS = ["line", "kind", "similarity", "source", "reference", "split", "file", "found at line"]
 _COLUMNS += ["found source", "found target"]
 
 
 @remembered
+def clean_rows(study: Evaluation, near: float = NEAR) -> np.ndarray:
+    """The positions of the test lines that do not leak."""
+    return unleaked_rows(study.memories, near)
+
+
+@remembered
+def without_leaks(study: Evaluation) -> Evaluation:
+    """The same study under the setting `without_leaks`."""
+    return Evaluation(study.whole.corpus, replace(study.settings, without_leaks=True), study.results)
+
+
+def leak_share(study: Evaluation) -> float:
+    return 1 - len(clean_rows(study)) / len(study.lines)
+
+
+def best_unleaked_tm(view: View) -> str | None:
+    """The TM that is best on the unleaked lines, if there are any."""
+    study, rows = view.study, clean_rows(view.study)
+    return study.ranked(list(study.tms), view.metric, rows)[0] if study.tms and len(rows) else None
+
+
+@remembered
 def leaks(study: Evaluation, near: float = NEAR) -> pd.DataFrame:
     """Test sentences whose source or reference is in a memory, exactly or with a chrF of at least `near`."""
-    test, memories = study.corpus.test, study.memories
+    leaked = np.setdiff1d(np.arange(len(study.lines)), clean_rows(study, near)).tolist()
+    if not leaked:
+        return pd.DataFrame(columns=_COLUMNS)
+    found = nearest_entries(study.memories)
     rows = []
-    for memory in memories.names[-1:]:
-        found = {side: memories.matches(memory, side, memories.matcher(side, "chrf")) for side in SIDES}
-        scores, indexes = (
-            np.hstack([getattr(found[side], part) for side in SIDES]) for part in ("score", "index")
-        )
-        for row in np.flatnonzero(scores.max(axis=1) >= near).tolist():
-            candidates = []
-            for score, index in zip(scores[row].tolist(), indexes[row].tolist(), strict=True):
-                if index >= 0 and score >= near:
-                    split, i = memories.locate(memory, index)
-                    pairs = memories.splits[split]
-                    same = [
-                        side for side in SIDES if getattr(pairs, side)[i] == getattr(test, side)[row] != ""
-                    ]
-                    kind = "same pair" if len(same) == 2 else f"same {same[0]}" if same else "near duplicate"
-                    where = split, *pairs.origin(i), pairs.source[i], pairs.target[i]
-                    candidates.append(
-                        (
-                            (len(same), score),
-                            (row + 1, kind, score, test.source[row], test.target[row], *where),
-                        )
-                    )
-            rows += [max(candidates, key=lambda candidate: candidate[0])[1]] if candidates else []
+    for row in leaked:
+        candidates = zip(found.score[row].tolist(), found.index[row].tolist(), strict=True)
+        described = [
+            _leak(study, row, index, score) for score, index in candidates if index >= 0 and score >= near
+        ]
+        rows.append(max(described, key=lambda leak: leak[0])[1])
     return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _leak(
+    study: Evaluation, row: int, index: int, score: float
+) -> tuple[tuple[int, float], tuple[object, ...]]:
+    """How close an entry of the largest memory is to a test line, and the table row that describes it."""
+    test, memories = study.corpus.test, study.memories
+    split, entry = memories.locate(memories.names[-1], index)
+    pairs = memories.splits[split]
+    same = [side for side in SIDES if getattr(pairs, side)[entry] == getattr(test, side)[row] != ""]
+    kind = "same pair" if len(same) == 2 else f"same {same[0]}" if same else "near duplicate"
+    found = split, *pairs.origin(entry), pairs.source[entry], pairs.target[entry]
+    return (len(same), score), (
+        int(study.lines[row]),
+        kind,
+        score,
+        test.source[row],
+        test.target[row],
+        *found,
+    )
 
 
 @remembered
 def scores_without_leaks(study: Evaluation, metric: str = "chrf", near: float = NEAR) -> pd.DataFrame:
     """Each TM's and system's corpus score with and without the leaked sentences."""
-    names = [*study.tms, *study.systems]
-    clean = np.setdiff1d(np.arange(len(study.corpus.test)), leaks(study, near)["line"].to_numpy(int) - 1)
+    names, clean = [*study.tms, *study.systems], clean_rows(study, near)
     everything = np.array(study.corpus_scores(metric, names))
     without = np.array(study.corpus_scores(metric, names, clean)) if len(clean) else np.nan
     return pd.DataFrame(

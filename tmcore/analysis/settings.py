@@ -38,6 +38,11 @@ class Settings(MetricOptions):
     seed: int = setting(
         12345, label="seed", help="The same seed gives the same random draws.", range=(0, 2**53 - 1)
     )
+    without_leaks: bool = setting(
+        False,
+        label="leave out leaked test lines",
+        help="Leave the test lines that train or dev hold, exactly or nearly, out of everything.",
+    )
 
 
 class SettingChanges(TypedDict, total=False):
@@ -45,6 +50,7 @@ class SettingChanges(TypedDict, total=False):
 
     match: str
     threshold: float | None
+    without_leaks: bool
     tokenize: str | None
     source_tokenize: str | None
     lowercase: bool

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.needs import MEMORY, RIVAL, SYSTEM, require
 from tmcore.errors import check_choice
 from tmcore.metrics.specs import metric_decimals, metric_key
@@ -37,7 +38,7 @@ class View:
             metric = metric_key(metric)
             study.direction(metric)  # raises for a metric that is unknown
         for name in filter(None, [system, against]):
-            check_choice("system", name, study.names)
+            check_choice("system", name, [*study.names, *study.floor_names])
         if tm:
             check_choice("TM", tm, [*study.tms, *study.oracles])
         return cls(study, metric, system, tm, against, with_text)
@@ -58,14 +59,19 @@ class View:
         return self.chosen_tm or self.study.ranked(list(self.study.tms), self.metric)[0]
 
     @cached_property
+    def floor(self) -> str | None:
+        """The best floor under the metric, if the study has any."""
+        return self.study.ranked(self.study.floor_names, self.metric)[0] if self.study.floor_names else None
+
+    @cached_property
     def against(self) -> str:
-        """What systems are compared with. By default the TM, or the first system where there is no memory."""
+        """What systems are compared with. By default the TM, or else the first system that is aligned."""
         if self.chosen_against:
             return self.chosen_against
         if self.study.tms:
             return self.tm
         require(self.study, SYSTEM)
-        return self.study.systems[0]
+        return self._aligned_first(self.study.systems)[0]
 
     @cached_property
     def rival(self) -> str:
@@ -78,12 +84,16 @@ class View:
     @cached_property
     def start(self) -> str:
         """Where arrows to `system` start. By default the weakest system."""
-        return self.chosen_against or self.ranked_systems[-1]
+        return self.chosen_against or self._aligned_first(self.ranked_systems[::-1])[0]
 
     @cached_property
     def ranked_systems(self) -> list[str]:
+        """Best first, except that misaligned systems come last."""
         require(self.study, SYSTEM)
-        return self.study.ranked(self.study.systems, self.metric)
+        return self._aligned_first(self.study.ranked(self.study.systems, self.metric))
+
+    def _aligned_first(self, systems: list[str]) -> list[str]:
+        return sorted(systems, key=misaligned(self.study).__contains__)
 
     @property
     def memory(self) -> str:

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
-
 from tmcore import plots
 from tmcore.analysis import baselines
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.needs import MEMORY
+from tmcore.analysis.headline import floor_answer, headline
+from tmcore.analysis.needs import MEMORY, Need
 from tmcore.analysis.view import View
 from tmcore.analysis.wording import listed
-from tmcore.catalogue.comparisons import significance
 from tmcore.catalogue.registry import Result, Section, analysis
 from tmcore.metrics.options import NGRAM_METRICS
 
@@ -20,27 +18,11 @@ _TM_CAPTION = (
     "both. Its oracle picks by the reference instead: the best that any look-up could do. "
     "The dashed line is the best TM."
 )
-
-
-def _score(view: View, name: str) -> str:
-    return f"{view.study.corpus_scores(view.metric, [name])[0]:.{view.decimals}f} {view.label}"
-
-
-def headline(view: View, test: str = "randomisation") -> str:
-    """What the best TM scores, and which systems beat it."""
-    study = view.study
-    best = view.tm if study.tms else view.system
-    if view.metric in study.withheld:
-        return f"{view.label} is withheld. {study.withheld[view.metric]}"
-    if not study.tms:
-        return f"The best system is {best}, at {_score(view, best)}. A TM needs train or dev."
-    if np.isnan(study.corpus_scores(view.metric, [best])[0]):
-        return f"No TM has {view.label} scores, so the systems cannot be set against one."
-    lead = f"Looking up the closest sentence scores {_score(view, best)}, with {best}."
-    if threshold := study.memories.matcher("source").threshold:
-        unmatched = np.mean(study.match_scores(best) == 0)
-        lead += f" The threshold of {threshold:g} leaves it no output for {unmatched:.0%} of sentences."
-    return f"{lead} {significance(view, test)}" if study.systems else lead
+FLOOR_CAPTION = (
+    "A floor needs no translating: it copies the source, repeats one typical sentence on every line, or "
+    "gives a random sentence of about the right length. Only what a score has above them counts."
+)
+SOURCE = Need("the test set's source text", lambda study: study.corpus.has_source)
 
 
 def zero_bleu(study: Evaluation) -> str | None:
@@ -71,6 +53,13 @@ def scores(study: Evaluation, view: View, metrics: Sequence[str] | None = None) 
         overview.insert(position, f"{view.metric} {end}", bounds[end])
     caption = _TM_CAPTION if study.tms else "Low and high bound the 95% interval."
     return Result(table, headline(view), caption, partial(plots.baselines, study, view.metric), overview)
+
+
+@analysis(Section.BASELINES, needs={SOURCE}, quotes_text=False, in_report=True)
+def floors(study: Evaluation, view: View, metrics: Sequence[str] | None = None) -> Result:
+    """Corpus scores that need no translating."""
+    table = baselines.floors(study, metrics or list(dict.fromkeys([*NGRAM_METRICS, view.metric])))
+    return Result(table, floor_answer(view), FLOOR_CAPTION)
 
 
 @analysis(Section.BASELINES, quotes_text=False)

@@ -6,11 +6,12 @@ from functools import partial
 import pandas as pd
 
 from tmcore import plots
-from tmcore.analysis import comparison
+from tmcore.analysis import comparison, leakage
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.verdicts import how_many_beat, quoted, sentence, who_fails
 from tmcore.analysis.needs import RIVAL, SYSTEM
+from tmcore.analysis.standing import standing as standing_table
 from tmcore.analysis.view import View
-from tmcore.analysis.wording import with_verb
 from tmcore.catalogue.registry import Result, Section, analysis
 
 
@@ -19,17 +20,39 @@ def significance(view: View, test: str = "randomisation") -> str:
     table = comparison.comparisons(view.study, view.metric, view.against, test)
     if table.empty:
         return "There is no other system to compare."
-    by_verdict = {verdict: rows["system"].tolist() for verdict, rows in table.groupby("verdict")}
-    against = view.against
-    if list(by_verdict) == ["better"] and len(table) > 1:
-        return f"{'Both' if len(table) == 2 else f'All {len(table)}'} systems beat {against}."
-    phrases = {
-        "better": (f"beats {against}", f"beat {against}"),
-        "within noise": (f"is within noise of {against}", f"are within noise of {against}"),
-        "worse": (f"is worse than {against}", f"are worse than {against}"),
-        "no score": ("cannot be compared by this metric", "cannot be compared by this metric"),
-    }
-    return " ".join(f"{with_verb(by_verdict[v], *phrases[v])}." for v in phrases if v in by_verdict)
+    by_system = table.set_index("system")["verdict"]
+    verdicts = {name: by_system[name] for name in view.ranked_systems if name in by_system}
+    tested = {name: verdict for name, verdict in verdicts.items() if verdict in comparison.VERDICTS}
+    said = [sentence(how_many_beat(tested, view.against)), *who_fails(tested, "it")] if tested else []
+    for verdict, reason in ("misaligned", "a misaligned output"), ("no score", "a missing score"):
+        if names := [name for name in verdicts if verdicts[name] == verdict]:
+            said.append(f"Because of {reason} there is no verdict on {quoted(names, 3)}.")
+    return " ".join(said)
+
+
+@analysis(Section.BASELINES, needs={SYSTEM}, quotes_text=False, in_report=True)
+def standing(study: Evaluation, view: View, test: str = "randomisation") -> Result:
+    """Each system's verdict against the best TM, the same without leaks, and against the best floor."""
+    table = standing_table(study, view.metric, test)
+    overview = pd.DataFrame(
+        {
+            "system": table["system"],
+            view.metric: study.corpus_scores(view.metric, table["system"].tolist()),
+            "against the TM": table["against_tm"],
+            "without leaks": table["without_leaks"],
+            "against the floor": table["against_floor"],
+        }
+    )
+    if not leakage.leak_share(study):
+        del overview["without leaks"]
+    overview = overview.dropna(axis="columns", how="all")
+    if table["misaligned"].any():
+        overview["output"] = table["misaligned"].map({True: "misaligned", False: ""})
+    caption = (
+        "A system is better or worse only if chance would rarely give so large a difference. "
+        "Otherwise it is within noise."
+    )
+    return Result(table, caption=caption, overview=overview)
 
 
 @analysis(Section.SIGNIFICANCE, needs={SYSTEM, RIVAL}, quotes_text=False, in_report=True)

@@ -10,6 +10,8 @@ from tmcore.catalogue.registry import Result, Section, analysis
 def leak_count(study: Evaluation, near: float = leakage.NEAR) -> str:
     """Say how many test sentences leak, and in which way."""
     kinds, memory = leakage.leaks(study, near)["kind"], " or ".join(study.memories.splits)
+    if kinds.empty and (left_out := len(study.whole.lines) - len(study.lines)):
+        return f"The {left_out:,} test sentences that also occur in {memory} are left out."
     if kinds.empty:
         return f"No test sentence has a duplicate or near duplicate in {memory}."
     counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.value_counts().items())

@@ -53,19 +53,34 @@ def run(
 
 
 def _print_results(study: "Study", metrics: list[str], test: str) -> None:
+    import pandas as pd
+
+    from tmcore.analysis.faults.inspection import misaligned
+    from tmcore.analysis.headline import headline_parts
     from tmcore.analysis.view import View
-    from tmcore.catalogue.baselines import headline
-    from tmcore.catalogue.comparisons import comparisons
+    from tmcore.catalogue.comparisons import comparisons, standing
     from tmcore.catalogue.leaks import scores_without_leaks
     from tmcore.catalogue.mismatch import data_match
 
     say = output().print
-    say(f"{study.corpus}\n")
-    print_labelled(study.scores(metrics).drop(columns="kind"))
-    say(f"\n{headline(View.resolve(study), test)}")
+    say(str(study.corpus))
+    for line in study.corpus.what_was_read():
+        say(line, style="dim")
+    say("", *headline_parts(View.resolve(study), test), "", sep="\n")
+    scores = pd.concat([study.scores(metrics).drop(columns="kind"), study.floors(metrics)])
+    marked = {name: f"{name} (misaligned)" for name in misaligned(study)}
+    print_labelled(scores.assign(name=scores["name"].replace(marked)))
     if comparisons.applies_to(study):
-        say()
-        print_labelled(comparisons.result(study, test=test).table_to_read)
+        table = comparisons.result(study, test=test).table_to_read
+        verdicts = standing.result(study, test=test).table_to_read
+        further = verdicts.filter(["system", "without leaks", "against the floor"])
+        say(f"\nEach system minus {table['against'].iloc[0]}, in chrF, with the 95% interval.")
+        print_labelled(
+            further.merge(table)
+            .reindex(columns=[*table, *further.columns[1:]])
+            .drop(columns=["against", "metric"]),
+            "chrf",
+        )
     if scores_without_leaks.applies_to(study):
         leaks = scores_without_leaks.result(study)
         say(f"\n{data_match(study)}\n{leaks.answer}")

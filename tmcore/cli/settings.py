@@ -16,7 +16,10 @@ from tmcore.metrics.specs import METRICS, metric_key
 from tmcore.parallel import cluster
 
 if TYPE_CHECKING:
+    from tmcore.corpus.checks import Finding
     from tmcore.study import Study
+
+_FINDINGS_IN_FULL = 4
 
 
 def _option(metavar: str, help: str, *flags: str) -> Any:
@@ -80,17 +83,30 @@ class StudyOptions(_SettingOptions):
             yield
 
 
-def print_warnings(study: "Study") -> None:
-    """The data checks, and why a score is missing or zero."""
-    from tmcore.catalogue.baselines import zero_bleu
-
-    console = errors()
-    for finding in study.checks():
-        console.print(f"{'Warning' if finding.warning else 'Note'}: {finding.where}: {finding.message}")
-        for example in finding.examples[: 3 if finding.warning else 1]:
+def _print_findings(group: "list[Finding]") -> None:
+    """Findings of one kind. Only the first has examples, and those past a few are only named."""
+    console, opening = errors(), "Warning" if group[0].warning else "Note"
+    in_full = group if len(group) <= _FINDINGS_IN_FULL else group[:1]
+    for finding in in_full:
+        console.print(f"{opening}: {finding.where}: {finding.message}")
+        for example in finding.examples[:2] if finding is group[0] and finding.warning else ():
             shown = " | ".join(repr(text[:80]) for text in (example.text, example.beside) if text)
             place = f"    {example.file}, line {example.line}"
             console.print(f"{place}: {shown}" if shown else place, style="dim")
+    if rest := group[len(in_full) :]:
+        console.print(f"    Likewise: {', '.join(dict.fromkeys(finding.where for finding in rest))}.")
+
+
+def print_warnings(study: "Study") -> None:
+    """The checks, gravest first and with the trivia in one line, and why a score is missing or zero."""
+    from tmcore.catalogue.baselines import zero_bleu
+    from tmcore.corpus.checks.digest import trivia_line, worth_reading
+
+    console = errors()
+    for group in worth_reading(study.checks()):
+        _print_findings(group)
+    if trivia := trivia_line(study.checks()):
+        console.print(f"Note: {trivia} To see them: tmlens table data-checks")
     for metric, reason in study.withheld.items():
         console.print(f"Warning: {study.label(metric)} is withheld. {reason}")
     if note := zero_bleu(study):

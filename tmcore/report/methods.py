@@ -9,6 +9,10 @@ import pandas as pd
 
 from tmcore import __version__
 from tmcore.analysis.comparison import ALPHA
+from tmcore.analysis.faults.inspection import misaligned
+from tmcore.analysis.floor_outputs import FLOORS
+from tmcore.analysis.unleaked import NEAR
+from tmcore.analysis.view import View
 from tmcore.analysis.wording import listed
 from tmcore.files import lines_to_bytes
 from tmcore.metrics.options import NGRAM_METRICS
@@ -29,9 +33,10 @@ def _retrieval(study: Study) -> str:
         "Following Knowles and Littell (2022), a translation-memory (TM) baseline translates each test "
         "sentence with the target of the pair whose source is most similar to it by "
         f"{MATCHER_LABELS[study.settings.match]} ({study.signatures([])['match']}). "
-        f"The search is exact, the earliest pair wins a tie, and a match "
+        "The search is exact, the earliest pair wins a tie, and a match "
         f"{f'under {threshold:g}' if threshold else 'of 0'} gives an empty output. "
-        f"We search {listed(memories)}. An oracle matches the reference against the targets instead."
+        f"We search {listed(memories)}. "
+        "An oracle matches the reference against the targets instead, with no threshold."
     )
 
 
@@ -48,16 +53,26 @@ def methods_paragraph(study: Study, metrics: Sequence[str] = NGRAM_METRICS) -> s
         f"Intervals are 95% percentile intervals from {settings.samples:,} bootstrap samples."
     )
     if study.systems and len(study.names) > 1:
+        against = "the best TM" if study.tms else View.resolve(study).against
         said.append(
-            f"Each system is compared with {'the best TM' if study.tms else study.systems[0]} by a two-sided "
-            "approximate randomisation test, with Holm's correction for the number of systems, "
-            f"at a level of {ALPHA}."
+            f"Each system is compared with {against} by a two-sided approximate randomisation test, with "
+            "Holm's correction for the number of systems. We call it better or worse only if p is at most "
+            f"{ALPHA} and the 95% interval of the difference excludes zero."
+        )
+    if slipped := misaligned(study):
+        said.append(f"We test no output whose lines are misaligned with the test set ({len(slipped)} here).")
+    if floors := [FLOORS[name] for name in study.floor_names]:
+        said.append(f"As floors we score {listed(floors)}.")
+    if settings.without_leaks:
+        said.append(
+            f"We leave out the {len(study.whole.lines) - len(study.lines):,} test sentences whose source or "
+            f"reference has a chrF of {NEAR:g} or more with a training or development pair."
         )
     return " ".join([*said, f"Results were computed with TM Lens ({signatures['study']})."])
 
 
 def _inputs(study: Study) -> Iterator[tuple[str, Sequence[str]]]:
-    corpus = study.corpus
+    corpus = study.whole.corpus
     for name, pairs in corpus.splits.items():
         yield f"{name}, source", pairs.source
         yield f"{name}, target", pairs.target

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from tmcore.analysis.headline import headline
 from tmcore.analysis.view import View
 from tmcore.corpus.archive import SUFFIX
 from tmcore.errors import InputError
@@ -30,8 +31,12 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
         "source_lang": corpus.source_lang,
         "target_lang": corpus.target_lang,
         "sizes": {name: len(pairs) for name, pairs in corpus.splits.items()},
+        "roles": list(map(asdict, corpus.roles)),
         "signature": study.signature(metrics),
         "scores": records(study.scores(metrics)),
+        "floors": records(study.floors(metrics)),
+        "standing": records(study.standing(test=test)),
+        "headline": headline(View.resolve(study), test),
         "comparisons": [row for metric in metrics for row in records(study.comparisons(metric, test=test))],
         "lower_is_better": [metric for metric in metrics if study.direction(metric) < 0],
         "withheld": study.withheld,

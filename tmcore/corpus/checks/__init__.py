@@ -3,27 +3,27 @@
 from collections.abc import Iterator
 
 from tmcore.corpus.checks import content
-from tmcore.corpus.checks.aligned import Aligned
+from tmcore.corpus.checks.aligned import Aligned, aligned_output
 from tmcore.corpus.checks.alignment import slips
+from tmcore.corpus.checks.digest import by_weight
 from tmcore.corpus.checks.finding import Example, Finding
 from tmcore.corpus.checks.language import swapped_sides
 from tmcore.corpus.checks.reading import joined_test_files, reading_notes
-from tmcore.corpus.model import UNNAMED_LANGUAGES, Corpus, Pairs, Part
+from tmcore.corpus.model import UNNAMED_LANGUAGES, Corpus
 from tmcore.languages import is_unspaced
 
 __all__ = ["Example", "Finding", "run_checks"]
 
 
 def _findings(corpus: Corpus) -> Iterator[Finding]:
-    splits = [Aligned(name, pairs) for name, pairs in corpus.splits.items()]
-    *memories, test = splits
-    outputs = [
-        Aligned(name, Pairs(corpus.test.source, lines, (Part(name, len(lines)),)))
-        for name, lines in corpus.systems.items()
-    ]
-    yield from swapped_sides(test, memories, outputs)
+    memories = [Aligned(name, pairs) for name, pairs in corpus.splits.items() if name != "test"]
+    test = Aligned("test", corpus.test)
+    outputs = [aligned_output(corpus, name) for name in corpus.systems]
+    splits = [*memories, test] if corpus.has_source and corpus.has_references else memories
+    if splits:
+        yield from swapped_sides(splits[-1], splits[:-1], outputs)
     for split in splits:
-        yield from slips(split, "target", "source")
+        yield from slips(split)
         yield from content.empty_sides(split)
         yield from content.repeats(split)
         yield from content.length_ratios(split)
@@ -33,7 +33,6 @@ def _findings(corpus: Corpus) -> Iterator[Finding]:
         yield from content.overlap(test, memory)
         yield from content.tokenisation(memory, corpus.test.target, is_output=False)
     for output in outputs:
-        yield from slips(output, "output", "source")
         yield from content.output_faults(output, test)
         yield from content.subword_marks(output, output.pairs.target, warn_from=0)
         yield from content.decoder_marks(output, corpus.test.target)
@@ -46,5 +45,5 @@ def _findings(corpus: Corpus) -> Iterator[Finding]:
 
 
 def run_checks(corpus: Corpus) -> list[Finding]:
-    """Warnings first."""
-    return sorted(_findings(corpus), key=lambda finding: not finding.warning)
+    """Check the splits, and the form of the outputs. The gravest findings come first."""
+    return by_weight(_findings(corpus))

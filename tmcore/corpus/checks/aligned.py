@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from tmcore.corpus.checks.finding import Example, Finding, example
-from tmcore.corpus.model import EXAMPLES, Pairs
+from tmcore.corpus.model import EXAMPLES, Corpus, Pairs, Part
+
+NEVER = 2.0  # as a share of the lines from which to warn
 
 
 def hashes(texts: Sequence[str]) -> np.ndarray:
@@ -58,9 +60,15 @@ class Aligned:
         pairs = self.pairs
         return tuple(example(*pairs.origin(r), pairs.source[r], pairs.target[r]) for r in rows[:EXAMPLES])
 
-    def report(self, kind: str, rows: np.ndarray, what: str, warn_from: float = 2) -> Iterator[Finding]:
-        """A finding if there are any rows; a warning if they are at least that share of all."""
+    def report(self, kind: str, rows: np.ndarray, what: str, warn_from: float = NEVER) -> Iterator[Finding]:
+        """Yield a finding if there are any rows. It is a warning from a share of `warn_from`."""
         if len(rows):
             message = f"{len(rows):,} of {len(self.pairs):,} {what}"
             warning = len(rows) >= warn_from * len(self.pairs)
             yield Finding(kind, self.name, len(rows), message, self.examples(rows), warning)
+
+
+def aligned_output(corpus: Corpus, system: str) -> Aligned:
+    """The test sources beside a system's output."""
+    output = corpus.systems[system]
+    return Aligned(system, Pairs(corpus.test.source, output, (Part(system, len(output)),)))

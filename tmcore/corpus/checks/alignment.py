@@ -1,4 +1,4 @@
-"""Finds where one side slips against the other, from sentence lengths and the numbers in the text."""
+"""Finds where one side of a split slips against the other, from the lines' lengths and numbers."""
 
 import math
 import re
@@ -64,8 +64,7 @@ def _unrelated(left: np.ndarray, right: np.ndarray) -> bool:
     return bool(varied and np.corrcoef(left, right)[0, 1] < 0.15)
 
 
-def slips(text: Aligned, second: str, first: str) -> Iterator[Finding]:
-    """`first` and `second` name the two sides in the message."""
+def slips(text: Aligned) -> Iterator[Finding]:
     for where, rows in text.parts():
         size = rows.stop - rows.start
         if size < _MIN_LINES:
@@ -76,14 +75,12 @@ def slips(text: Aligned, second: str, first: str) -> Iterator[Finding]:
             run = range(rows.start + slip.start, rows.start + slip.stop)
             message = (
                 f"From about line {text.pairs.origin(run[0])[1]:,}, for about {counted(len(run), 'line')}, "
-                f"the {second} seems to run {counted(abs(slip.shift), 'line')} "
-                f"{'behind' if slip.shift > 0 else 'ahead of'} the {first}."
+                f"the target seems to run {counted(abs(slip.shift), 'line')} "
+                f"{'behind' if slip.shift > 0 else 'ahead of'} the source."
             )
             yield Finding("slipped", where, len(run), message, text.examples(run), warning=True)
         elif _unrelated(left, right):
-            message = (
-                f"Line lengths in the {second} do not follow the {first}. Are the lines in the same order?"
-            )
+            message = "Line lengths in the target do not follow the source. Are the lines in the same order?"
             yield Finding(
                 "unaligned", where, size, message, text.examples(range(rows.start, rows.stop)), True
             )

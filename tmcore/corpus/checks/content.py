@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tmcore.corpus.checks.aligned import Aligned, hashes, spread
+from tmcore.corpus.checks.aligned import NEVER, Aligned, hashes, spread
 from tmcore.corpus.checks.finding import Finding
 
 _EXTREME_RATIO = 3
@@ -31,7 +31,7 @@ def repeats(split: Aligned) -> Iterator[Finding]:
     first = np.sort(rows[np.unique(split.pair_hashes[rows], return_index=True)[1]])
     again = np.setdiff1d(rows, first, assume_unique=True)
     yield from split.report(
-        "duplicates", again, "pairs repeat an earlier pair.", 0.3 if split.name == "test" else 2
+        "duplicates", again, "pairs repeat an earlier pair.", 0.3 if split.name == "test" else NEVER
     )
     sources = split.hashes[0][first]
     _, leaders, sizes = np.unique(sources, return_index=True, return_counts=True)
@@ -97,7 +97,7 @@ def tokenisation(text: Aligned, references: Sequence[str], is_output: bool) -> I
         rows, what = spaced, f"{what} look tokenised, and the test references do not."
     else:
         rows, what = ~spaced & text.filled, f"{what} do not look tokenised, and the test references do."
-    yield from text.report("tokenised", np.flatnonzero(rows), what, 0 if is_output else 2)
+    yield from text.report("tokenised", np.flatnonzero(rows), what, 0 if is_output else NEVER)
 
 
 def overlap(test: Aligned, memory: Aligned) -> Iterator[Finding]:
@@ -112,13 +112,10 @@ def overlap(test: Aligned, memory: Aligned) -> Iterator[Finding]:
 
 def output_faults(output: Aligned, test: Aligned) -> Iterator[Finding]:
     """`output` sets the test sources beside a system's translations."""
-    empty = (output.lengths[1] == 0) & test.filled
-    yield from output.report("empty", np.flatnonzero(empty), "outputs are empty.", 0.02)
-    is_reference = output.hashes[1] == test.hashes[1]
-    missing = np.isin(output.hashes[1], hashes(["nan", "NaN", "None", "null", "#N/A"])) & ~is_reference
+    lines = hashes(output.pairs.target)
+    is_reference = lines == test.hashes[1]
+    missing = np.isin(lines, hashes(["nan", "NaN", "None", "null", "#N/A"])) & ~is_reference
     yield from output.report("missing", np.flatnonzero(missing), "outputs are only nan, None or null.", 0.02)
-    copied = output.filled & (output.hashes[1] == output.hashes[0]) & ~is_reference
-    yield from output.report("copied", np.flatnonzero(copied), "outputs are a copy of the source.", 0.05)
     if len(is_reference) >= 20 and is_reference.mean() > 0.95:
         what = "outputs equal the reference. Is this the right file?"
         yield from output.report("is-reference", np.flatnonzero(is_reference), what, 0)

@@ -1,0 +1,1 @@
+"""What is wrong with a system's output, apart from its quality."""

@@ -1,0 +1,259 @@
+"""Finds how an output is written differently from the references throughout.
+
+Nothing here knows a language. A convention shows as something that one text is full of and the other all but
+lacks. Each one found comes with a rewrite that takes the difference out of both texts.
+"""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import filterfalse, pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein, Prefix
+
+from tmcore.metrics.overlap import ChrF
+
+Line = TypeVar("Line", str, str | None)
+
+_SAMPLE = 200  # lines
+_LOPSIDED = 4  # one text has this many times the other's rate
+_MIN_COUNT = 3
+_MIN_CHARACTER_RATE = 0.001  # a rarer character cannot move the score much
+_MIN_LINE_SHARE = 0.1
+_MIN_AFFIX = 4  # characters
+_MAX_AFFIXES = 4  # a chatty system has a few ways to begin
+_MAX_PIECE = 4  # characters that stand for one
+_SHOWN = 3
+_ENTITY = re.compile(r"&(?:#\d+|#x[0-9a-fA-F]+|[a-zA-Z]{2,8});")
+_JUDGE = ChrF(beta=1)  # chrF's usual weight on recall would hide the cost of added words
+_MIN_GAIN = 0.5
+_MIN_GAIN_OF_DELETING = 1.0  # deleting any character from both texts gains a little
+
+
+class Convention(NamedTuple):
+    description: str  # completes "The output ...", and quotes no sentence
+    rewrite: Callable[[str], str]
+    min_gain: float = _MIN_GAIN
+
+
+class _Text:
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines, self.joined = lines, "\n".join(lines)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """With each accent as a character of its own, and without spaces."""
+        by_code = np.bincount(np.frombuffer(self.joined.encode("utf-32-le", "surrogatepass"), np.uint32))
+        counts: Counter[str] = Counter()
+        for code in np.flatnonzero(by_code).tolist():
+            for character in _decomposed(chr(code)).strip():
+                counts[character] += int(by_code[code])
+        return counts
+
+
+def find_conventions(output: Sequence[str], references: Sequence[str]) -> list[Convention]:
+    """The differences that cost the output something, in the order in which to take them out."""
+    step = max(1, len(output) // _SAMPLE)
+    texts = _Text(output[::step]), _Text(references[::step])
+    found, score = [], None
+    for finder in _entities, _preamble, _closing, _case, _marks, _replaced, _dropped:
+        if convention := finder(*texts):
+            own, theirs = (_Text(without([convention], text.lines)) for text in texts)
+            score = _score(*texts) if score is None else score
+            if (new_score := _score(own, theirs)) >= score + convention.min_gain:
+                found.append(convention)
+                texts, score = (own, theirs), new_score
+    return found
+
+
+def without(conventions: Sequence[Convention], lines: Sequence[Line]) -> list[Line]:
+    """The lines with these differences taken out. A missing further reference stays missing."""
+    for convention in conventions:
+        lines = [line and convention.rewrite(line) for line in lines]
+    return list(lines)
+
+
+def _score(output: _Text, references: _Text) -> float:
+    return _JUDGE.corpus_score(_JUDGE.statistics({"": output.lines}, [references.lines])[""])
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
+def _outweighs(count: float, other: float) -> bool:
+    return count >= max(_MIN_COUNT, _LOPSIDED * other)
+
+
+def _entities(output: _Text, references: _Text) -> Convention | None:
+    own, theirs = (len(_ENTITY.findall(text.joined)) for text in (output, references))
+    if _outweighs(own, theirs):
+        return Convention("has HTML entities such as &#39; or &amp;", html.unescape)
+    if _outweighs(theirs, own):
+        return Convention("lacks the references' HTML entities, such as &#39; or &amp;", html.unescape)
+    return None
+
+
+def _preamble(output: _Text, references: _Text) -> Convention | None:
+    openings = _stock_openings(output.lines, references.lines)
+    if not openings:
+        return None
+    return Convention("opens many lines with the same words", lambda line: _stripped(line, openings))
+
+
+def _closing(output: _Text, references: _Text) -> Convention | None:
+    endings = _stock_openings(*([line[::-1] for line in text.lines] for text in (output, references)))
+    if not endings:
+        return None
+    return Convention(
+        "ends many lines with the same words", lambda line: _stripped(line[::-1], endings)[::-1]
+    )
+
+
+def _stripped(line: str, openings: Sequence[str]) -> str:
+    for opening in openings:
+        line = line.removeprefix(opening)
+    return line
+
+
+def _shared_start(one: str, other: str) -> str:
+    return one[: Prefix.similarity(one, other)]
+
+
+def _stock_openings(lines: Sequence[str], references: Sequence[str]) -> list[str]:
+    """Openings that many lines share and few references do. Those with the most text in all come first."""
+    needed = max(_MIN_COUNT, round(_MIN_LINE_SHARE * len(lines)))
+    openings = []
+    for _ in range(_MAX_AFFIXES):
+        ordered = sorted(lines)
+        runs = range(0, len(lines) - needed + 1, max(1, needed // 4))
+        shared = {_shared_start(ordered[at], ordered[at + needed - 1]) for at in runs}
+        shared |= {_shared_start(one, other) for one in shared for other in shared if len(one) > _MIN_AFFIX}
+        weights = {}
+        for opening in sorted(opening for opening in shared if len(opening) >= _MIN_AFFIX):
+            followed = sum(line.startswith(opening) and line != opening for line in lines)
+            if followed >= needed and _outweighs(followed, sum(r.startswith(opening) for r in references)):
+                weights[opening] = followed * len(opening)
+        if not weights:
+            break
+        openings.append(max(weights, key=weights.__getitem__))
+        lines = [line.removeprefix(openings[-1]) for line in lines]
+    return openings
+
+
+def _case(output: _Text, references: _Text) -> Convention | None:
+    own, theirs = (
+        sum(count for character, count in text.counts.items() if character.isupper())
+        for text in (output, references)
+    )
+    scale = references.counts.total() / max(1, output.counts.total())
+    if _outweighs(theirs, own * scale):
+        return Convention("lacks the references' capitals", str.lower)
+    if _outweighs(own, theirs / max(scale, 1e-9)):
+        return Convention("has capitals where the references have none", str.lower)
+    return None
+
+
+def _peculiar(text: _Text, other: _Text) -> list[str]:
+    """The characters that are common in `text` and all but missing from `other`, commonest first."""
+    total = text.counts.total()
+    scale = total / max(1, other.counts.total())
+    return [
+        character
+        for character, count in text.counts.most_common()
+        if count >= _MIN_CHARACTER_RATE * total and _outweighs(count, scale * other.counts[character])
+    ]
+
+
+def _is_mark(character: str) -> bool:
+    """Accents, tone marks and vowel points, and invisible characters such as joiners."""
+    return unicodedata.category(character) in ("Mn", "Cf")
+
+
+def _replacing(replacements: dict[str, str]) -> Callable[[str], str]:
+    def rewrite(line: str) -> str:
+        line = _decomposed(line)
+        for old, new in replacements.items():
+            line = line.replace(old, new)
+        return unicodedata.normalize("NFC", line)
+
+    return rewrite
+
+
+def _named(piece: str) -> str:
+    """With its code point, since the point is often that two characters look alike."""
+    if len(piece) > 1:
+        return f"“{piece}”"
+    if _is_mark(piece):
+        return unicodedata.name(piece, f"U+{ord(piece):04X}").lower().removeprefix("combining ")
+    return f"{piece} (U+{ord(piece):04X})"
+
+
+def _some(items: Sequence[str]) -> str:
+    return ", ".join(items[:_SHOWN]) + (f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else "")
+
+
+def _marks(output: _Text, references: _Text) -> Convention | None:
+    lost = list(filter(_is_mark, _peculiar(references, output)))
+    added = list(filter(_is_mark, _peculiar(output, references)))
+    verbs = ("lacks the references' marks", lost), ("has marks that the references lack", added)
+    said = " and ".join(f"{verb} ({_some(list(map(_named, marks)))})" for verb, marks in verbs if marks)
+    if not said:
+        return None
+    return Convention(said, _replacing(dict.fromkeys(lost + added, "")), _MIN_GAIN_OF_DELETING)
+
+
+def _replaced(output: _Text, references: _Text) -> Convention | None:
+    edits = {edit: side for edit, side in _habits(output, references).items() if all(edit)}
+    if not edits:
+        return None
+    said = [f"{_named(own)} for {_named(theirs)}" for own, theirs in edits]
+    replacements = {edit[side]: edit[1 - side] for edit, side in edits.items()}
+    return Convention(f"writes {_some(said)}", _replacing(replacements))
+
+
+def _dropped(output: _Text, references: _Text) -> Convention | None:
+    edits = [edit for edit in _habits(output, references) if not all(edit)]
+    if not edits:
+        return None
+    said = [f"adds {_named(own)}" if own else f"leaves out {_named(theirs)}" for own, theirs in edits]
+    replacements = {own + theirs: "" for own, theirs in edits}
+    return Convention(_some(said), _replacing(replacements), _MIN_GAIN_OF_DELETING)
+
+
+@lru_cache(maxsize=1)
+def _habits(output: _Text, references: _Text) -> dict[tuple[str, str], int]:
+    """Learn what stands for each peculiar character from the places where the two texts otherwise agree.
+
+    Each key is a piece of output and its piece of reference. Its value tells which has the character, 0 or 1.
+    """
+    peculiar = _peculiar(output, references), _peculiar(references, output)
+    pairs = zip(output.lines, references.lines, strict=True) if any(peculiar) else ()
+    edits = Counter(edit for pair in pairs for edit in _small_edits(*map(_decomposed, pair)))
+    habits: dict[tuple[str, str], int] = {}
+    for side, characters in enumerate(peculiar):
+        for character in filterfalse(_is_mark, characters):
+            holding = Counter({edit: count for edit, count in edits.items() if character in edit[side]})
+            for edit, count in holding.most_common(1):
+                if count >= max(_MIN_COUNT, holding.total() / 2):
+                    habits.setdefault(edit, side)
+    return habits
+
+
+def _small_edits(line: str, reference: str) -> Iterator[tuple[str, str]]:
+    """What the line and its reference have in each short gap between runs that they share."""
+    line, reference = f"  {line}  ", f"  {reference}  "  # so that the ends count as shared runs
+    runs = Levenshtein.editops(line, reference).as_matching_blocks()
+    for before, after in pairwise(runs):
+        if before.size + after.size >= 4:
+            own = line[before.a + before.size : after.a].strip()
+            theirs = reference[before.b + before.size : after.b].strip()
+            if len(own) == len(theirs) <= _MAX_PIECE:
+                yield from zip(own, theirs, strict=True)
+            elif max(len(own), len(theirs)) <= _MAX_PIECE:
+                yield own, theirs

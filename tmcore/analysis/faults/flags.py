@@ -1,0 +1,154 @@
+"""Cheap signs that one output is broken. A flag is no metric: it only says where to look."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from tmcore.compiled import compiled
+from tmcore.metrics.symbols import Symbols, characters, offsets_of
+
+# Each flag's name, and what it says of an output.
+FLAGS = {
+    "loop": "repeats one to six words four times running",
+    "number": "loses or changes a number that source and reference share",
+    "copy": "is a copy of the source",
+    "empty": "is empty",
+    "short": "is under half as long as expected",
+    "long": "is over twice as long as expected",
+    "script": "is mostly in another script than the references",
+}
+
+_LOOP_WORDS, _LOOP_CHARACTERS, _LOOP_TIMES = 6, 20, 4
+_SHORTEST_LOOP_OF_CHARACTERS = 8  # so that the zeros of 10000 are no loop
+_LENGTH_FACTOR = 2
+_LENGTH_PADDING = 10  # characters, so that `Yes` beside `Absolutely` is not too short
+_USUAL_SCRIPT = 0.1  # the share of the references' letters from which a script is theirs
+_ONE_SCRIPT = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "HALFWIDTH": "CJK", "IDEOGRAPHIC": "CJK"}
+_NUMBER = re.compile(r"\d+")
+
+
+class Flagger:
+    """A test set, ready to flag any number of outputs."""
+
+    def __init__(self, sources: Sequence[str], references: Sequence[str], unspaced: bool) -> None:
+        self.sources, self.unspaced = [source.strip() for source in sources], unspaced
+        text = characters(references)
+        self.scripts = _usual_scripts(text.values)
+        self.reference_lengths = text.lengths
+        self.expected_lengths = _expected_lengths(characters(sources).lengths, text.lengths)
+        shared = (_numbers(source) for source in sources)
+        shared = (found and found & _numbers(text) for found, text in zip(shared, references, strict=True))
+        self.numbers = {row: numbers for row, numbers in enumerate(shared) if numbers}
+        self.of_references = self._flags(references, self.expected_lengths)
+
+    def of_output(self, output: Sequence[str]) -> np.ndarray:
+        """[line, flag]. What is also true of a line's reference is no fault of the output."""
+        return self._flags(output, self.reference_lengths) & ~self.of_references
+
+    def _flags(self, lines: Sequence[str], also_expected: np.ndarray) -> np.ndarray:
+        """A line is short or long only if it is so against both the source's length and `also_expected`."""
+        text = characters(lines)
+        filled, lengths = text.lengths > 0, text.lengths + _LENGTH_PADDING
+        expected = np.stack([self.expected_lengths, also_expected]) + _LENGTH_PADDING
+        loses_number = np.zeros(len(lines), bool)
+        loses_number[[row for row, wanted in self.numbers.items() if wanted - _numbers(lines[row])]] = True
+        is_copy = [line.strip() == source for line, source in zip(lines, self.sources, strict=True)]
+        columns = {
+            "loop": self._loops(lines, text),
+            "number": loses_number,
+            "copy": filled & is_copy,
+            "empty": ~filled,
+            "short": filled & (lengths * _LENGTH_FACTOR < expected.min(axis=0)),
+            "long": lengths > _LENGTH_FACTOR * expected.max(axis=0),
+            "script": self._in_another_script(text),
+        }
+        return np.column_stack([columns[flag] for flag in FLAGS])
+
+    def _loops(self, lines: Sequence[str], text: Symbols) -> np.ndarray:
+        loops = np.zeros(len(lines), bool)
+        if self.unspaced:
+            _mark_loops(*text, _LOOP_CHARACTERS, _SHORTEST_LOOP_OF_CHARACTERS, loops)
+        else:
+            _mark_loops(*_words(lines), _LOOP_WORDS, _LOOP_TIMES, loops)
+        return loops
+
+    def _in_another_script(self, text: Symbols) -> np.ndarray:
+        counts = np.bincount(text.values)
+        votes = np.zeros(
+            len(counts), np.int8
+        )  # for each character: 1 if foreign, -1 if usual, 0 if no letter
+        for code in np.flatnonzero(counts).tolist():
+            if script := _script(code):
+                votes[code] = -1 if script in self.scripts else 1
+        if not self.scripts or not np.any(votes > 0):
+            return np.zeros(len(text.lengths), bool)
+        return np.diff(offsets_of(votes[text.values])[text.offsets]) > 0
+
+
+def _expected_lengths(sources: np.ndarray, references: np.ndarray) -> np.ndarray:
+    """The sources' lengths times the usual ratio, since some scripts are far more compact than others."""
+    filled = (sources > 0) & (references > 0)
+    return sources * np.median(references[filled] / sources[filled]) if filled.any() else references
+
+
+def _numbers(text: str) -> set[str]:
+    """Runs of digits, in ASCII whatever their script."""
+    runs = _NUMBER.findall(text)
+    return {run if run.isascii() else "".join(str(int(digit)) for digit in run) for run in runs}
+
+
+@cache
+def _script(code: int) -> str:
+    """The script of a letter, as the first word of its Unicode name gives it. Other characters have none."""
+    if unicodedata.category(chr(code)) not in ("Ll", "Lu", "Lo"):
+        return ""
+    name = unicodedata.name(chr(code), "").removeprefix("FULLWIDTH ").partition(" ")[0]
+    return _ONE_SCRIPT.get(name, name)
+
+
+def _usual_scripts(codes: np.ndarray) -> set[str]:
+    letters: dict[str, int] = {}
+    counts = np.bincount(codes)
+    for code in np.flatnonzero(counts).tolist():
+        if script := _script(code):
+            letters[script] = letters.get(script, 0) + counts[code]
+    return {script for script, count in letters.items() if count >= _USUAL_SCRIPT * sum(letters.values())}
+
+
+def _words(lines: Sequence[str]) -> Symbols:
+    """A hash of each space-separated word."""
+    codes = np.frombuffer(" ".join([*lines, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+    hashes, offsets = np.empty_like(codes), offsets_of([len(line) + 1 for line in lines])
+    _hash_words(codes, offsets, hashes)
+    return Symbols(hashes, offsets)
+
+
+@compiled
+def _hash_words(codes: np.ndarray, offsets: np.ndarray, hashes: np.ndarray) -> None:
+    """Each line ends in a space. `offsets` go in counting characters, and come out counting words."""
+    count, start, word = 0, 0, 0
+    for line in range(1, len(offsets)):
+        for position in range(start, offsets[line]):
+            if codes[position] != ord(" "):
+                word = (word * 1_000_003 + codes[position]) & 0xFFFFFFFF
+            elif word:
+                hashes[count], word = word, 0
+                count += 1
+        start, offsets[line] = offsets[line], count
+
+
+@compiled
+def _mark_loops(
+    symbols: np.ndarray, offsets: np.ndarray, longest: int, least: int, loops: np.ndarray
+) -> None:
+    """Mark the lines where up to `longest` symbols come four times running, and make `least` in all."""
+    for line in range(len(loops)):
+        for period in range(1, longest + 1):
+            run, needed = 0, max(period * _LOOP_TIMES, least) - period
+            for position in range(offsets[line] + period, offsets[line + 1]):
+                run = run + 1 if symbols[position] == symbols[position - period] else 0
+                if run == needed:
+                    loops[line] = True

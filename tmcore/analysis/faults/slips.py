@@ -1,0 +1,227 @@
+"""Finds where an output's lines translate other test lines, or another test set.
+
+The words of each line place it. Line lengths settle what the words leave open.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from tmcore.analysis.faults.likeness import LineIndex
+from tmcore.analysis.faults.stretches import Stretch, best_path
+from tmcore.corpus.model import counted
+
+NO_OUTPUT = -1
+_MIN_LINES = 20  # fewer lengths than this show no correlation
+_LENGTH_WEIGHT = 3.0  # the log odds that a line loses by being nearly three times too long or too short
+_SURE = 0.8  # a candidate with this share of a line's likeness stands out
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Lines `first` to `last`, counted from 1, where output and references do not run side by side."""
+
+    kind: str  # shifted; unrelated; or references, where the output is right and the test set slips
+    first: int
+    last: int
+    shift: int = 0  # output line i goes with reference i + shift
+
+    @property
+    def size(self) -> int:
+        return self.last - self.first + 1
+
+    def described(self, output: str = "the output") -> str:
+        """A clause that says where and by how much, with `output` as its subject."""
+        where = f"from about line {self.first:,} to line {self.last:,}"
+        by = counted(abs(self.shift), "line")
+        if self.kind == "unrelated":
+            return f"{where}, {output} is in another order or translates another test set"
+        if self.kind == "references":
+            return f"{where}, the references run {by} {'behind' if self.shift > 0 else 'ahead of'} the source"
+        return f"{where}, {output} runs {by} {'ahead of' if self.shift > 0 else 'behind'} the test set"
+
+
+def _log_lengths(lines: Sequence[str]) -> np.ndarray:
+    logs = np.log(np.fromiter(map(len, lines), float, len(lines)) + 3)
+    return logs - np.median(logs)
+
+
+def _misfits(lengths: np.ndarray, others: np.ndarray, shift: int) -> np.ndarray:
+    """How far each log length is from that of the other text `shift` lines further on, from 0 to 1."""
+    return np.abs(lengths - np.roll(others, -shift)).clip(max=1)
+
+
+def _correlation(left: np.ndarray, right: np.ndarray) -> float:
+    """Of the changes from line to line, since two unrelated texts may both have their long lines last."""
+    left, right = np.diff(left), np.diff(right)
+    if min(left.std(), right.std()) < 1e-9:
+        return 0.0
+    return float(np.clip(np.corrcoef(left, right)[0, 1], -0.99, 0.99))
+
+
+def _best_cut(lead: np.ndarray) -> int:
+    """How many items to give to the first of two sides, given its lead over the second on each."""
+    return int(np.argmax(np.concatenate([[0], np.cumsum(lead)])))
+
+
+class SlipFinder:
+    """A test set, ready to align any number of outputs."""
+
+    def __init__(self, sources: Sequence[str], references: Sequence[str]) -> None:
+        self.sources, self.size = sources, len(references)
+        self.index = LineIndex(sources, references)
+        self.reference_lengths = _log_lengths(references)
+        self.source_lengths = _log_lengths(sources) if any(sources) else self.reference_lengths
+
+    def align(self, output: Sequence[str], loops: np.ndarray) -> tuple[list[Slip], np.ndarray]:
+        """Return the output's slips, and for each test line the index of its output line or NO_OUTPUT.
+
+        `loops` marks the output's lines that loop.
+        """
+        return _Alignment(self, output, loops).slips_and_owners()
+
+    def repeats_itself(self, start: int, stop: int, shift: int) -> bool:
+        """Whether the test set holds these sources a second time, `shift` lines away."""
+        rows = range(max(start, -shift), min(stop, self.size - shift))
+        return sum(self.sources[row] == self.sources[row + shift] != "" for row in rows) > len(rows) / 2
+
+    def references_slip(self, start: int, stop: int, shift: int) -> bool:
+        """Whether these sources fit the references `shift` lines further on better than their own."""
+        lengths = self.source_lengths, self.reference_lengths
+        lead = (_misfits(*lengths, 0) - _misfits(*lengths, shift))[start:stop]
+        return bool(lead.sum() > 2 * lead.std() * np.sqrt(len(lead)))
+
+
+class _Alignment:
+    def __init__(self, test: SlipFinder, output: Sequence[str], loops: np.ndarray) -> None:
+        self.test, self.output, self.loops = test, output, loops
+        self.lengths = _log_lengths(output)
+        self.candidates = test.index.candidates(output)
+        self.path, self.evidence = best_path(self.candidates)
+
+    def slips_and_owners(self) -> tuple[list[Slip], np.ndarray]:
+        read = [stretch for stretch in map(self._read, self.path) if stretch]
+        stretches = self._with_exact_cuts(_tidied(read))
+        slips = []
+        for at, (start, stop, shift) in enumerate(stretches):
+            if shift and self.test.references_slip(start, stop, shift):
+                slips.append(Slip("references", start + 1, stop, shift))
+                stretches[at] = Stretch(start, stop, 0)
+        owners = self._owners(stretches)
+        for start, stop, shift in stretches:
+            if shift is None:
+                slips.append(Slip("unrelated", start + 1, stop))
+            elif shift and len(placed := owners[(owners >= start) & (owners < stop)]):
+                slips.append(Slip("shifted", int(placed[0]) + min(shift, 0) + 1, stop, shift))
+        return slips, owners
+
+    def _read(self, stretch: Stretch) -> Stretch | None:
+        """What a stretch of the path means. None is one that is only poor, and so joins its neighbours."""
+        start, stop, shift = stretch
+        if shift is None:
+            if shift := self._shift_of_lengths(start, stop):
+                return Stretch(start, stop, shift)
+            if self._is_unrelated(start, stop):
+                return stretch
+            return Stretch(start, stop, 0) if stop == self.test.size else None  # a slip may end before it
+        if self._is_reordered(start, stop, shift):
+            return Stretch(start, stop, None)
+        if shift and self.test.repeats_itself(start, stop, shift):
+            return Stretch(start, stop, 0)
+        return stretch
+
+    def _shift_of_lengths(self, start: int, stop: int) -> int:
+        """The shift at which the lines' lengths clearly follow the sources', or 0."""
+        own, sources = self.lengths[start:stop], self.test.source_lengths
+        if len(own) < _MIN_LINES or min(own.std(), sources.std()) < 1e-9:
+            return 0
+        products = np.correlate(sources - sources.mean(), own - own.mean(), "full")
+        correlations = products / (len(own) * own.std() * sources.std())
+        unshifted, best = start + len(own) - 1, int(correlations.argmax())
+        needed = max(0.5, 8 / np.sqrt(len(own)), correlations[unshifted] + 0.25)
+        return best - unshifted if correlations[best] > needed else 0
+
+    def _is_unrelated(self, start: int, stop: int) -> bool:
+        """Whether lines that resemble no test line are varied sentences that ignore the sources' lengths too.
+
+        A poor system follows the length of its input, or else it loops or repeats a few sentences.
+        """
+        count, rows = stop - start, slice(start, stop)
+        own, sources, references = self.lengths, self.test.source_lengths, self.test.reference_lengths
+        if count < _MIN_LINES or own[rows].std() < references[rows].std() / 3:
+            return False
+        if len(set(self.output[rows])) < 0.8 * count or self.loops[rows].mean() > 0.25:
+            return False
+        expected = _correlation(references[rows], sources[rows])
+        placed = [stretch for stretch in self.path if stretch.shift is not None]
+        longest = max(placed, key=lambda stretch: stretch.stop - stretch.start, default=None)
+        if longest and longest.stop - longest.start >= count:
+            expected = min(expected, self._length_correlation(*longest))
+        shifts = {0, *(stretch.shift for stretch in placed)}
+        found = max(self._length_correlation(start, stop, shift) for shift in shifts)
+        standard_errors_short = (np.arctanh(expected) - np.arctanh(found)) * np.sqrt(count - 3)
+        by_chance = max(0.15, min(expected / 2, 4 / np.sqrt(count)))
+        return bool(found < by_chance and standard_errors_short > 4)
+
+    def _length_correlation(self, start: int, stop: int, shift: int | None) -> float:
+        sources = np.roll(self.test.source_lengths, -(shift or 0))
+        return _correlation(self.lengths[start:stop], sources[start:stop])
+
+    def _is_reordered(self, start: int, stop: int, shift: int) -> bool:
+        """Whether many lines are sure of their test line, and few of those lie where the shift puts them."""
+        rows, ranks = np.nonzero(self.candidates.share[start:stop] > _SURE)
+        lines = self.candidates.line[start + rows, ranks]
+        in_place, claimed = np.sum(lines == start + rows + shift), len(np.unique(lines))
+        return bool(claimed >= max(_MIN_LINES, 0.3 * (stop - start)) and in_place < claimed / 3)
+
+    def _fit(self, shift: int) -> np.ndarray:
+        """The log odds, from words and length, that each output line belongs `shift` lines further on."""
+        is_there = self.candidates.line == np.arange(self.test.size)[:, None] + shift
+        misfits = _misfits(self.lengths, self.test.reference_lengths, shift)
+        return np.sum(self.evidence * is_there, axis=1) - _LENGTH_WEIGHT * misfits
+
+    def _with_exact_cuts(self, stretches: list[Stretch]) -> list[Stretch]:
+        """Stretches that cover every line. Each starts where it begins to fit better than the one before."""
+        cut = [Stretch(0, 0, 0)]
+        for start, stop, shift in stretches:
+            before = cut.pop()
+            if before.shift is not None and shift is not None:
+                lead = self._fit(before.shift) - self._fit(shift)
+                start = before.start + _best_cut(lead[before.start : stop])
+            cut += [before._replace(stop=start), Stretch(start, stop, shift)]
+        cut[-1] = cut[-1]._replace(stop=self.test.size)
+        return [stretch for stretch in cut if stretch.start < stretch.stop]
+
+    def _owners(self, stretches: list[Stretch]) -> np.ndarray:
+        """Two stretches claim the same test lines where lines were added. They split them by their fit."""
+        size = self.test.size
+        owners, fits = np.full(size, NO_OUTPUT), np.zeros(size)
+        for start, stop, shift in stretches:
+            if shift is not None:
+                rows, fit = np.arange(max(start, -shift), min(stop, size - shift)), self._fit(shift)
+                disputed = rows[owners[rows + shift] != NO_OUTPUT]
+                lost = disputed[: _best_cut(fits[disputed + shift] - fit[disputed])]
+                rows = np.setdiff1d(rows, lost, assume_unique=True)
+                owners[rows + shift], fits[rows + shift] = rows, fit[rows]
+        return owners
+
+
+def _tidied(stretches: list[Stretch]) -> list[Stretch]:
+    """Drop what a neighbour explains, and join the neighbours that then have one shift.
+
+    A few lines in order amid unrelated ones are chance. Unrelated lines that a shift makes room for
+    were added.
+    """
+    shifts = [0, *(stretch.shift for stretch in stretches), 0]
+    kept = []
+    for before, (start, stop, shift), after in zip(shifts, stretches, shifts[2:], strict=False):
+        if shift is not None and None in (before, after) and stop - start < _MIN_LINES:
+            kept.append(Stretch(start, stop, None))
+        elif shift is not None or before is None or after is None:
+            kept.append(Stretch(start, stop, shift))
+        elif before <= after or stop - start >= before - after + _MIN_LINES:
+            kept.append(Stretch(start, stop, None))
+    runs = [list(run) for _, run in groupby(kept, lambda stretch: stretch.shift)]
+    return [run[0]._replace(stop=run[-1].stop) for run in runs]
