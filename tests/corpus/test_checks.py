@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from tmcore.analysis.checks import checks
+from tmcore.analysis.evaluation import Evaluation
 from tmcore.corpus import Pairs, load_corpus
 from tmcore.corpus.checks import Finding, run_checks
 
@@ -15,7 +17,7 @@ def clean(sample_data):
 
 
 def found(corpus, kind):
-    return [finding for finding in run_checks(corpus) if finding.kind == kind]
+    return [finding for finding in checks(Evaluation(corpus)) if finding.kind == kind]
 
 
 def with_output(corpus, lines):
@@ -44,7 +46,7 @@ def test_other_real_corpora_raise_no_warning(real_data):
 
 
 def test_the_sample_raises_no_warning(clean):
-    assert not any(finding.warning for finding in run_checks(clean))
+    assert not any(finding.warning for finding in checks(Evaluation(clean)))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,16 @@ from tmcore.analysis.checks import checks
 from tmcore.analysis.faults import inspection
 from tmcore.analysis.floor_outputs import COPY, FLOORS
 from tmcore.analysis.standing import standing
-from tmcore.analysis.verdicts import Verdicts, having, how_many_beat, joined, named, quoted, sentence, who_fails
+from tmcore.analysis.verdicts import (
+    Verdicts,
+    having,
+    how_many_beat,
+    joined,
+    named,
+    quoted,
+    sentence,
+    who_fails,
+)
 from tmcore.analysis.view import View
 from tmcore.corpus.model import counted
 
@@ -140,7 +149,9 @@ class _Answer:
     def _leak_changes_the_answer(self) -> bool:
         if not self.against_tm:
             return bool(self.tm) and self.leak_share >= _NOTABLE_LEAK
-        return self.leak_share == 1 or having(self.against_tm, "better") != having(self.without_leaks, "better")
+        return self.leak_share == 1 or having(self.against_tm, "better") != having(
+            self.without_leaks, "better"
+        )
 
     def leak(self) -> str:
         changed = {name: new for name, new in self.without_leaks.items() if new != self.against_tm.get(name)}
@@ -187,8 +198,9 @@ class _Answer:
         if len(failing) == total > 1:
             return f"No {'aligned ' if self.slipped else ''}system is better than {baseline}."
         if flattered := [name for name in failing if self.against_tm.get(name) == "better"]:
-            said = f"{named(flattered, 'beats the TM, but is', 'beat the TM, but are')} no better than {baseline}."
-            return f"{said} {sentence(how_many_beat(self.against_floor, 'that'))}" if total > 1 else said
+            who = named(flattered, "beats the TM, but is", "beat the TM, but are")
+            count = sentence(how_many_beat(self.against_floor, "that")) if total > 1 else ""
+            return f"{who} no better than {baseline}. {count}".strip()
         return f"{named(failing, 'is', 'are')} no better than {baseline}."
 
     def disagreement(self) -> str:
@@ -210,8 +222,11 @@ class _Answer:
             )
             if (group := [name for name in names if verdicts[name] == verdict])
         ]
-        lengths = joined([f"{quoted([name])} {ratio:.2f}" for name, ratio in zip(names, ratios, strict=False)])
+        lengths = ", ".join(
+            [f"{quoted([name])} {ratio:.2f}" for name, ratio in zip(names, ratios, strict=False)]
+        )
         return (
-            f"chrF and BLEU disagree: by {self.study.label(other)}, {joined(said)}. Length is the usual reason, "
-            f"as chrF rewards long outputs more. The TM is {tm_ratio:.2f} times as long as the references, {lengths}."
+            f"chrF and BLEU disagree: by {self.study.label(other)}, {joined(said)}. "
+            "Length is the usual reason, as chrF rewards long outputs more. "
+            f"The TM is {tm_ratio:.2f} times as long as the references, {lengths}."
         )

@@ -43,7 +43,7 @@ class View:
             check_choice("TM", tm, [*study.tms, *study.oracles])
         return cls(study, metric, system, tm, against, with_text)
 
-    @property
+    @cached_property
     def metric(self) -> str:
         return self.chosen_metric or DEFAULT_METRIC
 

@@ -37,13 +37,13 @@ def zero_bleu(study: Evaluation) -> str | None:
     return f"Corpus BLEU is 0 for {listed(short)} because every segment is under {order} tokens. Use chrF."
 
 
-@analysis(Section.BASELINES, quotes_text=False, before_test=True)
+@analysis(Section.BASELINES, quotes_text=False, before_test=True, for_paper=True)
 def sizes(study: Evaluation, view: View) -> Result:
     """The number of pairs in each split."""
     return Result(baselines.sizes(study))
 
 
-@analysis(Section.BASELINES, quotes_text=False, in_report=True, in_findings=True)
+@analysis(Section.BASELINES, quotes_text=False, in_report=True, in_findings=True, for_paper=True)
 def scores(study: Evaluation, view: View, metrics: Sequence[str] | None = None) -> Result:
     """Corpus scores of every TM, oracle and system."""
     table = baselines.scores(study, metrics or list(dict.fromkeys([*NGRAM_METRICS, view.metric])))

@@ -8,9 +8,9 @@ import pandas as pd
 from tmcore import plots
 from tmcore.analysis import comparison, leakage
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.verdicts import how_many_beat, quoted, sentence, who_fails
 from tmcore.analysis.needs import RIVAL, SYSTEM
 from tmcore.analysis.standing import standing as standing_table
+from tmcore.analysis.verdicts import how_many_beat, quoted, sentence, who_fails
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
 
@@ -55,7 +55,7 @@ def standing(study: Evaluation, view: View, test: str = "randomisation") -> Resu
     return Result(table, caption=caption, overview=overview)
 
 
-@analysis(Section.SIGNIFICANCE, needs={SYSTEM, RIVAL}, quotes_text=False, in_report=True)
+@analysis(Section.SIGNIFICANCE, needs={SYSTEM, RIVAL}, quotes_text=False, in_report=True, for_paper=True)
 def comparisons(
     study: Evaluation, view: View, test: str = "randomisation", metrics: Sequence[str] | None = None
 ) -> Result:

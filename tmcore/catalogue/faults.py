@@ -7,8 +7,8 @@ from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.faults import inspection, tables
 from tmcore.analysis.faults.flags import FLAGS
 from tmcore.analysis.faults.inspection import REFERENCES
-from tmcore.analysis.verdicts import quoted
 from tmcore.analysis.needs import SYSTEM
+from tmcore.analysis.verdicts import quoted
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
 

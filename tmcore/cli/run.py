@@ -55,10 +55,11 @@ def run(
 def _print_results(study: "Study", metrics: list[str], test: str) -> None:
     import pandas as pd
 
+    from tmcore.analysis.baselines import floors
     from tmcore.analysis.faults.inspection import misaligned
     from tmcore.analysis.headline import headline_parts
     from tmcore.analysis.view import View
-    from tmcore.catalogue.comparisons import comparisons, standing
+    from tmcore.catalogue.comparisons import comparisons
     from tmcore.catalogue.leaks import scores_without_leaks
     from tmcore.catalogue.mismatch import data_match
 
@@ -67,20 +68,11 @@ def _print_results(study: "Study", metrics: list[str], test: str) -> None:
     for line in study.corpus.what_was_read():
         say(line, style="dim")
     say("", *headline_parts(View.resolve(study), test), "", sep="\n")
-    scores = pd.concat([study.scores(metrics).drop(columns="kind"), study.floors(metrics)])
+    scores = pd.concat([study.scores(metrics).drop(columns="kind"), floors(study, metrics)])
     marked = {name: f"{name} (misaligned)" for name in misaligned(study)}
     print_labelled(scores.assign(name=scores["name"].replace(marked)))
     if comparisons.applies_to(study):
-        table = comparisons.result(study, test=test).table_to_read
-        verdicts = standing.result(study, test=test).table_to_read
-        further = verdicts.filter(["system", "without leaks", "against the floor"])
-        say(f"\nEach system minus {table['against'].iloc[0]}, in chrF, with the 95% interval.")
-        print_labelled(
-            further.merge(table)
-            .reindex(columns=[*table, *further.columns[1:]])
-            .drop(columns=["against", "metric"]),
-            "chrf",
-        )
+        _print_verdicts(study, test)
     if scores_without_leaks.applies_to(study):
         leaks = scores_without_leaks.result(study)
         say(f"\n{data_match(study)}\n{leaks.answer}")
@@ -90,3 +82,17 @@ def _print_results(study: "Study", metrics: list[str], test: str) -> None:
     say()
     for part, signature in study.signatures(metrics).items():
         say(f"{part}: {signature}", style="dim")
+
+
+def _print_verdicts(study: "Study", test: str) -> None:
+    """The aligned systems' differences from the TM, beside the rest of their standing."""
+    from tmcore.catalogue.comparisons import comparisons, standing
+
+    differences = comparisons.result(study, test=test).table_to_read.query("verdict != 'misaligned'")
+    if len(differences):
+        further = standing.result(study, test=test).table_to_read.filter(regex="system|leaks|floor")
+        table = further[["system"]].merge(differences).merge(further)
+        output().print(
+            f"\nEach system's chrF minus that of {table['against'].iloc[0]}, with its 95% interval."
+        )
+        print_labelled(table.drop(columns=["against", "metric"]), "chrf")

@@ -8,7 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from tmcore.analysis.baselines import floors
 from tmcore.analysis.headline import headline
+from tmcore.analysis.standing import standing
 from tmcore.analysis.view import View
 from tmcore.corpus.archive import SUFFIX
 from tmcore.errors import InputError
@@ -34,8 +36,8 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
         "roles": list(map(asdict, corpus.roles)),
         "signature": study.signature(metrics),
         "scores": records(study.scores(metrics)),
-        "floors": records(study.floors(metrics)),
-        "standing": records(study.standing(test=test)),
+        "floors": records(floors(study, metrics)),
+        "standing": records(standing(study, test=test)),
         "headline": headline(View.resolve(study), test),
         "comparisons": [row for metric in metrics for row in records(study.comparisons(metric, test=test))],
         "lower_is_better": [metric for metric in metrics if study.direction(metric) < 0],
