@@ -1,36 +1,34 @@
 """A study: inputs and settings in, tables out, each computed on demand and cached."""
 
 import html
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
-
-import numpy as np
 
 from tmcore import saved
 from tmcore.analysis import (
     baselines,
+    checks,
     comparison,
     factors,
     leakage,
     mismatch,
     sentences,
     slices,
+    standing,
     thresholds,
     vocabulary,
 )
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.remembering import remembered
+from tmcore.analysis.faults import tables as faults
+from tmcore.analysis.headline import headline
 from tmcore.analysis.settings import SETTINGS, SettingChanges, Settings
 from tmcore.analysis.view import View
-from tmcore.cache import Arrays, Results, key_of
+from tmcore.cache import Results
 from tmcore.catalogue import entries
-from tmcore.catalogue.baselines import headline
 from tmcore.corpus import Corpus, load_corpus
 from tmcore.corpus.archive import SUFFIX, Paths, find_saved
-from tmcore.corpus.checks import Finding, run_checks
 from tmcore.corpus.protection import output_file, protect_inputs
 from tmcore.corpus.sources import DataFile
 from tmcore.errors import check_choice
@@ -73,9 +71,11 @@ class Study(Evaluation):
 
     sizes = baselines.sizes
     scores = baselines.scores
+    floors = baselines.floors
     intervals = baselines.intervals
     matchers = baselines.matchers
 
+    standing = standing.standing
     comparisons = comparison.comparisons
     head_to_head = comparison.head_to_head
     paired_scores = comparison.paired_scores
@@ -101,6 +101,13 @@ class Study(Evaluation):
     match_distribution = mismatch.match_distribution
     size_curve = mismatch.size_curve
     false_friends = mismatch.false_friends
+
+    flags = faults.flags
+    flagged = faults.flagged
+    slips = faults.slips
+    conventions = faults.conventions
+    data_checks = checks.data_checks
+    checks = checks.checks
 
     leaks = leakage.leaks
     scores_without_leaks = leakage.scores_without_leaks
@@ -157,7 +164,7 @@ class Study(Evaluation):
     def to_bytes(self, metrics: Sequence[str] = NGRAM_METRICS) -> bytes:
         """The saved study. It holds every search and score behind the tables, so that none is done again."""
         used = saved.UsedResults(self.results)
-        study = Study(self.corpus, self.settings, used)
+        study = Study(self.whole.corpus, self.settings, used)
         study.checks()
         wanted = dict.fromkeys([*NGRAM_METRICS, *metrics])
         for metric in wanted:
@@ -166,7 +173,7 @@ class Study(Evaluation):
             if metric not in wanted:
                 with used.only_what_is_computed():
                     _compute_everything(study, metric)
-        return saved.pack(self.corpus, self.settings, used, self.annotations)
+        return saved.pack(self.whole.corpus, self.settings, used, self.annotations)
 
     def save(self, path: str | Path, metrics: Sequence[str] = NGRAM_METRICS) -> None:
         """Write inputs, settings, results, stars and notes to one `.tmlens` file, which `load` opens."""
@@ -178,18 +185,7 @@ class Study(Evaluation):
         """The same inputs under other settings. Results that still hold are shared."""
         for name in changes:
             check_choice("setting", name, SETTINGS)
-        return Study(self.corpus, replace(self.settings, **changes), self.results, self.annotations)
-
-    @remembered
-    def checks(self) -> list[Finding]:
-        """The data checks, warnings first."""
-
-        def compute() -> Arrays:
-            as_json = json.dumps([asdict(finding) for finding in run_checks(self.corpus)])
-            return {"json": np.frombuffer(as_json.encode(), np.uint8)}
-
-        key = key_of("checks", self.splits_digest, self.systems_digest, _beside_texts(self.corpus))
-        return list(map(Finding.from_dict, json.loads(self.results.get(key, compute)["json"].tobytes())))
+        return Study(self.whole.corpus, replace(self.settings, **changes), self.results, self.annotations)
 
     def __dir__(self) -> list[str]:
         return [*_FOR_USERS, *(name for name in vars(Study) if not name.startswith("_"))]
@@ -207,13 +203,3 @@ class Study(Evaluation):
 def _compute_everything(study: Study, metric: str) -> None:
     for entry in entries(study, metric):
         entry.result()
-
-
-def _beside_texts(corpus: Corpus) -> object:
-    """What the data checks read besides the text of the splits and systems."""
-    origins = [
-        (pairs.notes, [(part.file, part.count, list(part.lines or ())) for part in pairs.parts])
-        for pairs in corpus.splits.values()
-    ]
-    # As JSON, so that a saved study, whose tuples come back as lists, has the same key.
-    return json.dumps([origins, corpus.labels, corpus.notes], default=asdict)
