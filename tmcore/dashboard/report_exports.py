@@ -67,15 +67,15 @@ def _table(studies: Sequence[Study], uploads: Sequence[Any], metric: str) -> pd.
 
 
 def show_side_by_side() -> None:
-    studies = state.open_studies()
-    names = state.titles(studies)
+    studies = {study.id: study for study in state.studies()}
+    names = {id: study.name for id, study in studies.items()}
     left, right = st.columns([3, 1])
-    chosen = left.multiselect("Studies open in this browser", studies, list(studies), names.__getitem__)
+    chosen = left.multiselect("Your studies", studies, [state.shown_name()], names.__getitem__)
     metric = right.selectbox("Metric", NGRAM_METRICS, format_func=metric_label)
     uploads = st.file_uploader("Add saved studies", type=SUFFIX, accept_multiple_files=True)
     if not chosen and not uploads:
         st.info("Choose studies, or open further ones on the Data page.")
         return
-    table = run(_table, [studies[key] for key in chosen], uploads, metric)
+    table = run(_table, [studies[key].open() for key in chosen], uploads, metric)
     st.dataframe(as_shown(table), hide_index=True, height="content")
     ui.download_table(table, "side-by-side")
