@@ -98,6 +98,10 @@ def limited_to(threads: int) -> AbstractContextManager[None]:
     return _setting(_thread_limit, threads)
 
 
+def is_on_cluster() -> bool:
+    return _cluster.get() is not None
+
+
 def worker_count() -> int:
     """How many jobs can run at once."""
     if remote := _cluster.get():

@@ -3,8 +3,10 @@
 import numpy as np
 from numba import int64, uint64
 
-from tmcore.compiled import compiled, inlined
+from tmcore.compiled import compiled, kernel
 from tmcore.metrics.symbols import Symbols
+
+_PAIRS_AT_ONCE = 32  # they share an entry, and each takes a lane of the processor's vectors
 
 
 @compiled
@@ -15,50 +17,62 @@ def edit_distances(
 
     `rows` is scratch space with a zero for every symbol, and is left so.
     """
-    distances, pair = np.zeros(len(query), np.int64), 0
-    steps = np.empty(np.diff(queries.offsets).max(), np.int8)
-    while pair < len(query):
-        current = entry[pair]
-        symbols = entries.values[entries.offsets[current] : entries.offsets[current + 1]]
-        places = _places(symbols, rows)
-        while pair < len(query) and entry[pair] == current:
-            start, end = queries.offsets[query[pair]], queries.offsets[query[pair] + 1]
-            distances[pair] = _distance(queries.values, start, end, len(symbols), places, rows, steps)
-            pair += 1
+    distances, lengths = np.zeros(len(query), np.int64), np.diff(queries.offsets)
+    letters = np.zeros((lengths.max(), _PAIRS_AT_ONCE), np.uint32)  # [column, lane]: rows of `places`
+    steps = np.empty((lengths.max(), _PAIRS_AT_ONCE), np.int64)
+    state = np.empty((3, _PAIRS_AT_ONCE), np.uint64)
+    first = 0
+    while first < len(query):
+        symbols = entries.values[entries.offsets[entry[first]] : entries.offsets[entry[first] + 1]]
+        places, end, columns = _places(symbols, rows), first, 0
+        while end < min(len(query), first + _PAIRS_AT_ONCE) and entry[end] == entry[first]:
+            start, length = queries.offsets[query[end]], lengths[query[end]]
+            for column in range(length):
+                letters[column, uint64(end - first)] = rows[queries.values[uint64(start + column)]]
+            end, columns = end + 1, max(columns, length)
+        _fill_table(places, len(symbols), letters[:columns], end - first, steps, state)
+        for pair in range(first, end):
+            distances[pair] = len(symbols)
+            for column in range(lengths[query[pair]]):
+                distances[pair] += steps[column, uint64(pair - first)]
+        letters[:columns] = 0
         for symbol in symbols:
             rows[symbol] = 0
+        first = end
     return distances
 
 
-@inlined
-def _distance(
-    symbols: np.ndarray,
-    start: int,
-    end: int,
-    entry_length: int,
+@kernel
+def _fill_table(
     places: np.ndarray,
-    rows: np.ndarray,
+    entry_length: int,
+    letters: np.ndarray,
+    lanes: int,
     steps: np.ndarray,
-) -> int:
-    """`steps` holds how the distance changes from column to column, along the last row that is filled."""
-    one = uint64(1)
-    for column in range(end - start):
-        steps[column] = 1
+    state: np.ndarray,
+) -> None:
+    """Set `steps[column, lane]` to the change in the distance that each symbol of a query makes."""
+    one, lanes = uint64(1), -(-lanes // 8) * 8
+    rises, falls, equals = state[0], state[1], state[2]  # rises and falls are down the column
+    for column in range(len(letters)):
+        for lane in range(_PAIRS_AT_ONCE):
+            steps[column, lane] = 1
     for band in range(len(places)):
         last_row = uint64(min(entry_length - 64 * band, 64) - 1)
-        rises, falls = ~uint64(0), uint64(0)  # down the column
-        for column in range(end - start):
-            rose, fell = uint64(steps[column] > 0), uint64(steps[column] < 0)
-            equal = places[band, rows[symbols[uint64(start + column)]]] | fell
-            unchanged = ((equal & rises) + rises ^ rises) | equal | falls  # along the diagonal
-            grows, shrinks = falls | ~(unchanged | rises), unchanged & rises  # along the row
-            steps[column] = int64(grows >> last_row & one) - int64(shrinks >> last_row & one)
-            grows, shrinks = grows << one | rose, shrinks << one | fell
-            rises, falls = shrinks | ~(unchanged | grows), unchanged & grows
-    distance = entry_length
-    for column in range(end - start):
-        distance += steps[column]
-    return distance
+        for lane in range(_PAIRS_AT_ONCE):
+            rises[lane], falls[lane] = ~uint64(0), 0
+        for column in range(len(letters)):
+            for lane in range(lanes):
+                equals[lane] = places[band, letters[column, lane]]
+            step = steps[column]
+            for lane in range(_PAIRS_AT_ONCE):
+                rose, fell = uint64(step[lane] > 0), uint64(step[lane] < 0)
+                equal, rising, falling = equals[lane] | fell, rises[lane], falls[lane]
+                unchanged = ((equal & rising) + rising ^ rising) | equal | falling  # along the diagonal
+                grows, shrinks = falling | ~(unchanged | rising), unchanged & rising  # along the row
+                step[lane] = int64(grows >> last_row & one) - int64(shrinks >> last_row & one)
+                grows, shrinks = grows << one | rose, shrinks << one | fell
+                rises[lane], falls[lane] = shrinks | ~(unchanged | grows), unchanged & grows
 
 
 @compiled
