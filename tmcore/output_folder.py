@@ -11,6 +11,7 @@ from tmcore.errors import InputError
 from tmcore.files import atomic_write, lines_to_bytes, partial_files, refuse_inputs, write_bytes
 
 MANIFEST = ".tmlens-export"  # a line for each file: its name, SHA-256 and command, with tabs between
+_UNWRITTEN = "-"
 _NAMED_IN_AN_ERROR = 5
 
 
@@ -121,8 +122,9 @@ class OutputFolder:
     ) -> Iterator[Callable[[str], AbstractContextManager[DigestingFile]]]:
         """Like `publish`, for files too large to hold: gives a function that opens each of `names`."""
         self.check(names)
-        entries = self._entries()
-        write_bytes(self.path / MANIFEST, _as_bytes(entries))
+        # Every name is listed first, so that the next run can tidy up if this one is killed.
+        entries = self._entries() + [_Entry(name, _UNWRITTEN, self._command) for name in names]
+        write_bytes(self.path / MANIFEST, _as_bytes(dict.fromkeys(entries)))
         yield self._create
         stale = self._stale(entries, names)
         for name in stale:
@@ -160,6 +162,7 @@ class OutputFolder:
 
     def _why_not_ours(self, name: str, entries: list[_Entry]) -> str:
         path, digests = self.path / name, {entry.digest for entry in entries if entry.name == name}
+        digests.discard(_UNWRITTEN)
         if not (path.is_file() or path.is_symlink()):
             return ""
         if path.is_symlink() or not digests:

@@ -1,5 +1,7 @@
 """The frame around every page: the list of pages, the shown study and its settings."""
 
+from functools import partial
+
 import streamlit as st
 
 from tmcore.dashboard import state, visitors
@@ -8,7 +10,7 @@ from tmcore.dashboard.settings import settings_form
 from tmcore.dashboard.widgets import showing_errors, text
 from tmcore.errors import InputError
 from tmcore.locations import APP_FOLDER
-from tmcore.study import Study
+from tmcore.study import Settings, Study
 from tmcore.workspace.stored_study import StoredStudy
 
 SECTIONS = {
@@ -93,6 +95,9 @@ def _show_sidebar(shown: StoredStudy, study: Study | None) -> None:
     if study:
         settings_form(study)
         st.caption(text(" ".join(_remarks(shown, study))))
+    elif (record := shown.readable_record) and (record.settings or record.options):
+        # The settings may be the cause, and their form needs a study.
+        st.button("Reset the settings", on_click=partial(shown.change_settings, **vars(Settings())))
     if visitors.current_visit().is_guest:
         st.caption("You are a guest. Your studies and notes are kept on this server, for this browser.")
 
