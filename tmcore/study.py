@@ -179,6 +179,7 @@ class Study(Evaluation):
         """Write inputs, settings, results, stars and notes to one `.tmlens` file, which `load` opens."""
         path = output_file(path, SUFFIX)
         protect_inputs(self.corpus, [path])
+        saved.protect_notes(path, self.annotations, self.whole.corpus.test)
         write_bytes(path, self.to_bytes(metrics))
 
     def with_settings(self, **changes: Unpack[SettingChanges]) -> "Study":
