@@ -37,7 +37,7 @@ class Result:
     caption: str = ""  # how to read the figure, or else the table
     draw: "Callable[[], go.Figure] | None" = None
     overview: pd.DataFrame | None = None  # a shorter table, where the whole one is too long to read
-    metric: str | None = None  # the view's; it sets how the table is rounded
+    metric: str | None = None  # the one that the table depends on, which sets how it is rounded
 
     def figure(self) -> "go.Figure | None":
         return self.draw() if self.draw else None
@@ -77,7 +77,9 @@ class Analysis:
         """Run it. `choices` are those of `View.resolve`, and its own options."""
         require(study, *self.needs)
         view = View.resolve(study, **{name: choices.pop(name) for name in VIEW_CHOICES if name in choices})
-        return replace(self.compute(study, view, **choices), metric=view.metric)
+        result = self.compute(study, view, **choices)
+        is_scored = "metric" in vars(view)  # the view caches what was asked of it
+        return replace(result, metric=view.metric if is_scored else None)
 
 
 ANALYSES: dict[str, Analysis] = {}

@@ -40,8 +40,9 @@ def table(
     import pandas as pd
 
     from tmcore.catalogue import ANALYSES
+    from tmcore.report.exhibits import exhibit_of
     from tmcore.report.summary import records, to_json
-    from tmcore.report.tables import TABLE_FORMATS, labelled, table_bytes
+    from tmcore.report.tables import TABLE_FORMATS
 
     if name == "list":
         described = [(key, each.description) for key, each in sorted(ANALYSES.items())]
@@ -71,10 +72,11 @@ def table(
     if metric and "metrics" in analysis.options:
         choices["metrics"] = added_metrics([metric])
     with options.working():
-        result = analysis.result(options.load(inputs), **choices)
+        study = options.load(inputs)
+        result = analysis.result(study, **choices)
     if format == "text":
         print_labelled(result.table, result.metric)
     elif format == "json":
         print(to_json(records(result.table)))
     else:
-        sys.stdout.buffer.write(table_bytes(labelled(result.table, result.metric), format))
+        sys.stdout.buffer.write(exhibit_of(study, analysis, result).table_bytes(format))

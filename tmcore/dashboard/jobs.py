@@ -10,7 +10,6 @@ from typing import Any, ParamSpec, TypeVar
 import streamlit as st
 
 from tmcore import progress
-from tmcore.analysis.view import View
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.report.tables import escape_markdown
 
@@ -76,7 +75,11 @@ class _Itself:
 def _hashable(value: object) -> object:
     if isinstance(value, list | tuple):
         return tuple(map(_hashable, value))
-    return value if value is None or isinstance(value, str | int | float | View) else _Itself(value)
+    try:
+        hash(value)
+    except TypeError:
+        return _Itself(value)
+    return value
 
 
 def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:

@@ -1,13 +1,13 @@
 """The Report page's exports, and its table of several studies."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from tmcore.catalogue import entries
 from tmcore.corpus.archive import SUFFIX
 from tmcore.corpus.sources import in_memory
 from tmcore.dashboard import state
@@ -16,7 +16,8 @@ from tmcore.dashboard.figure_downloads import can_draw_images
 from tmcore.dashboard.jobs import run
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.metrics.specs import metric_label
-from tmcore.report.bundle import FORMATS, export_zip
+from tmcore.report.bundle import FORMATS, PAPER_FORMATS, Export, export_zip
+from tmcore.report.exhibits import Exhibit, exhibits
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.methods import methods_paragraph
 from tmcore.report.sections import chosen_metrics
@@ -38,27 +39,38 @@ def prepared_download(label: str, name: str, make: Callable[..., bytes], *argume
 
 
 def show_exports(study: Study, added: Sequence[str]) -> None:
-    metric, metrics = chosen_metrics(study, added)
-    st.subheader("Everything at once", anchor=False)
+    st.subheader("For a paper", anchor=False)
     st.caption(
-        "Every table and figure, the TM outputs as text, the matches as TMX and the methods paragraph. "
-        "Some tables quote the test set and the memory."
+        "The main tables and figures, the methods paragraph, the TM outputs as text and the matches as TMX. "
+        "The last two quote the memory."
     )
     offered = FORMATS if can_draw_images() else TABLE_FORMATS
-    formats = st.pills("Formats", offered, selection_mode="multi", default=offered)
+    usual = [format for format in offered if format in PAPER_FORMATS]
+    formats = st.pills("Formats", offered, selection_mode="multi", default=usual)
+    everything = st.checkbox("Add every other table and figure", help="Some tables quote the corpus.")
     memory = bool(study.tms) and st.checkbox("Add all of train and dev as TMX")
-    prepared_download(
-        "Prepare the zip", file_name(study, "-export.zip"), export_zip, study, added, formats, memory
-    )
+    export = Export(tuple(added), tuple(formats), memory, everything)
+    prepared_download("Prepare the zip", file_name(study, "-export.zip"), export_zip, study, export)
 
     st.subheader("Methods paragraph", anchor=False)
-    st.code(methods_paragraph(study, metrics), language=None, wrap_lines=True)
+    st.code(methods_paragraph(study, chosen_metrics(study, added)[1]), language=None, wrap_lines=True)
 
     st.subheader("One table or figure", anchor=False)
-    offered_alone = {entry.name: entry for entry in entries(study, metric, metrics=metrics)}
-    with st.columns(3)[0]:
-        entry = offered_alone[ui.choose("Result", list(offered_alone), "result", "scores")]
-    ui.show_result(ui.result_of(entry.analysis, study, **entry.choices), "table")
+    with st.columns(2)[0]:
+        name = ui.choose("Name", list(exhibits(study, added, everything=True)), "exhibit", "scores")
+    exhibit = run(_exhibit, study, added, name)
+    if exhibit.draw:
+        ui.show_figure(exhibit.draw())
+    st.dataframe(exhibit.table, hide_index=True, column_config=ui.number_formats(exhibit.table))
+    with st.container(horizontal=True):
+        for format in TABLE_FORMATS:
+            if exhibit.table_in(format) is not None:
+                content = partial(exhibit.table_bytes, format)
+                st.download_button(f"Table as {format}", content, f"{name}.{format}", on_click="ignore")
+
+
+def _exhibit(study: Study, added: Sequence[str], name: str) -> Exhibit:
+    return exhibits(study, added, everything=True)[name]()
 
 
 def _table(studies: Sequence[Study], uploads: Sequence[Any], metric: str) -> pd.DataFrame:

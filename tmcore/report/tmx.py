@@ -7,7 +7,9 @@ from importlib import metadata
 
 import pandas as pd
 
+from tmcore.analysis.sentences import all_matches
 from tmcore.errors import InputError
+from tmcore.study import Study
 
 _SPECIAL = re.compile('[&<>"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]')
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
@@ -62,3 +64,22 @@ def tmx_bytes(
     file = io.BytesIO()
     file.writelines(tmx_chunks(sources, targets, source_lang, target_lang, properties))
     return file.getvalue()
+
+
+def matches_tmx(study: Study) -> bytes:
+    """Each test sentence's best match in the best TM."""
+    corpus, best = study.corpus, all_matches(study).query("rank == 1")
+    properties = {name: best[name].tolist() for name in ("test line", "score", "split", "file", "line")}
+    properties["test source"] = [corpus.test.source[study.row(line)] for line in best["test line"]]
+    sides = best["source"].tolist(), best["target"].tolist()
+    return tmx_bytes(*sides, corpus.source_lang, corpus.target_lang, properties)
+
+
+def memory_tmx(study: Study) -> bytes:
+    """All of train, then dev."""
+    study.memories.require()
+    pairs, splits = study.memories.pairs(study.memories.names[-1]), study.memories.splits
+    properties = {"split": [name for name, split in splits.items() for _ in range(len(split))]}
+    return tmx_bytes(
+        pairs.source, pairs.target, study.corpus.source_lang, study.corpus.target_lang, properties
+    )

@@ -74,7 +74,8 @@ def _wrapped(text: str, width: float, position: str = "t", right: bool = False) 
     if ems(text) <= width + 1e-9:
         return escape(text)
     words = " ".join(_breakable(word, width) for word in text.split(" "))
-    return rf"\parbox[{position}]{{{width * _FONT_POINTS:.1f}pt}}{{\ragged{'left' if right else 'right'}\strut {words}\strut}}"
+    ragged = r"\raggedleft" if right else r"\raggedright"
+    return rf"\parbox[{position}]{{{width * _FONT_POINTS:.1f}pt}}{{{ragged}\strut {words}\strut}}"
 
 
 def _cell(column: _Column, row: int) -> str:
