@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import tmcore
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -38,6 +41,22 @@ def real_data():
 @pytest.fixture(scope="session")
 def sample_data():
     return ROOT / "sample_data"
+
+
+@pytest.fixture(scope="session")
+def twenty_systems(sample_data, private_cache):
+    """The mismatched sample with twenty systems of long names, each a different blend of its own three."""
+    corpus = tmcore.Study.load(sample_data / "mismatched").corpus
+    outputs = list(corpus.systems.values())
+    models = ["M2M100_418M", "mbart50-many-to-many", "NLLB-200 distilled 600M", "byt5_base"]
+    recipes = ["religious_only", "news_finetuned_seed7", "religious_news_backtranslated_finetuned"]
+    recipes += ["religious_news_backtranslated_finetuned_ensemble", "WMT24 contrastive submission"]
+    names = [f"{model}_{recipe}" for model in models for recipe in recipes]
+    systems = {
+        name: [outputs[(number + line // (number + 1)) % 3][line] for line in range(len(corpus.test))]
+        for number, name in enumerate(names)
+    }
+    return tmcore.Study(replace(corpus, systems=systems))
 
 
 @pytest.fixture(scope="session")

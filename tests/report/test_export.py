@@ -59,7 +59,7 @@ def test_one_table_can_be_had_alone_and_leaves_the_others(sample, tmp_path):
     tmcore.export_study(sample, tmp_path, formats=["csv"], only=["hybrid"])
     tmcore.export_study(sample, tmp_path, formats=["csv"], only=["sizes"])
     assert files_under(tmp_path) == {"tables/hybrid.csv", "tables/sizes.csv"}
-    with pytest.raises(InputError, match="Choose from: .*scores"):
+    with pytest.raises(InputError, match=r"Choose from: .*scores"):
         tmcore.export_study(sample, tmp_path, only=["score"])
     with pytest.raises(InputError, match="sentences cannot be written as tex"):
         tmcore.export_study(sample, tmp_path, formats=["tex"], only=["sentences"])
@@ -101,16 +101,8 @@ def compile_latex(paths, folder):
 
 
 @pytest.mark.slow
-def test_every_latex_table_fits_the_page_with_twenty_long_names(sample, tmp_path):
-    outputs = list(sample.corpus.systems.values())
-    systems = {
-        f"M2M100_{number}_religious_news_backtranslated_finetuned_WMT_run{number}": [
-            outputs[(number + line // (number + 1)) % 3][line] for line in range(len(sample.corpus.test))
-        ]
-        for number in range(20)
-    }
-    study = Study(replace(sample.corpus, systems=systems))
-    written = tmcore.export_study(study, tmp_path / "out", ["ter"], ["tex"], everything=True)
+def test_every_latex_table_fits_the_page_with_twenty_long_names(twenty_systems, tmp_path):
+    written = tmcore.export_study(twenty_systems, tmp_path / "out", ["ter"], ["tex"], everything=True)
     tables = [path for path in written if path.parent.name == "tables"]
     assert len(tables) > 20
     assert "Overfull" not in compile_latex(tables, tmp_path)

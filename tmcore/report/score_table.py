@@ -3,13 +3,18 @@
 import pandas as pd
 
 from tmcore.analysis.view import View
-from tmcore.catalogue import Result
+from tmcore.catalogue import Result, baselines
 from tmcore.report.tables import labelled
 from tmcore.report.tables.rounding import GROUPS, MARKS, NOTE
 from tmcore.study import Study
 
-_HEADINGS = {"TM": "Translation memories", "oracle": "Oracles", "system": "Systems"}
-_MARKS = {"better": "↑", "worse": "↓"}
+_HEADINGS = {
+    "floor": "Floors: no translating",
+    "TM": "Translation memories",
+    "oracle": "Oracles",
+    "system": "Systems",
+}
+_MARKS = {"better": "↑", "worse": "↓", "misaligned": "†"}
 
 
 def score_table(study: Study, result: Result) -> pd.DataFrame:
@@ -17,8 +22,10 @@ def score_table(study: Study, result: Result) -> pd.DataFrame:
     view = View.resolve(study, result.metric)
     systems = view.ranked_systems if study.systems else []
     table = result.table.set_index("name").loc[[*study.tms, *study.oracles, *systems]].reset_index()
-    headings = table.pop("kind").map(_HEADINGS).tolist()
     metrics = [name for name in table if name in study.metrics]
+    if baselines.floors.applies_to(study):
+        table = pd.concat([study.floors(metrics).assign(kind="floor"), table], ignore_index=True)[list(table)]
+    headings = table.pop("kind").map(_HEADINGS).tolist()
     shown = labelled(table, view.metric)
     shown.attrs |= {GROUPS: headings, NOTE: _note(study, metrics)}
     if systems:
@@ -37,4 +44,6 @@ def _note(study: Study, metrics: list[str]) -> str:
     if study.systems and len(study.names) > 1:
         rival = "the best TM under that metric" if study.tms else View.resolve(study).against
         said.append(f"↑ and ↓: significantly better and worse than {rival}.")
+    if study.systems and study.standing()["misaligned"].any():
+        said.append("†: some lines are misaligned with the test set, so the score is too low to compare.")
     return " ".join(said)
