@@ -19,8 +19,8 @@ TEXT_FAULTS = """() => {
   const isShown = (line) =>
     line.textContent.trim() && line.getBoundingClientRect().width && !line.closest(".hoverlayer") &&
     line.checkVisibility({opacityProperty: true, visibilityProperty: true});
-  const isInside = (point, frame) =>
-    point.x > frame.left - 1 && point.x < frame.right + 1 && point.y > frame.top - 1 && point.y < frame.bottom + 1;
+  const isInside = ({x, y}, frame) =>
+    x > frame.left - 1 && x < frame.right + 1 && y > frame.top - 1 && y < frame.bottom + 1;
   // Text that belongs to a trace is cut at the edge of its panel, and other text at the edge of the figure.
   const frameOf = (line, figure) => {
     const panel = line.closest("[clip-path]")?.closest(".subplot");
