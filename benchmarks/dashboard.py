@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.server import running_dashboard
+from benchmarks.server import owners_page, running_dashboard
 from benchmarks.spliced import write_study
 from benchmarks.timing import Row
 
@@ -90,7 +90,7 @@ def measure(data: Path) -> Iterator[Row]:
         }
         for name, study in studies.items():
             with running_dashboard(study) as address:
-                page = browser.new_page(viewport={"width": 1400, "height": 1000})
+                page = owners_page(browser, viewport={"width": 1400, "height": 1000})
                 page.add_init_script(_STOPWATCH)
                 page.goto(address)
                 page.wait_for_selector(".js-plotly-plot", timeout=120_000)

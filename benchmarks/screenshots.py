@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.server import running_dashboard
+from benchmarks.server import owners_page, running_dashboard
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 ES_TAR = {
@@ -22,7 +22,7 @@ def take(study: list[str], views: dict[str, str]) -> None:
     """Each view, down to the foot of its first figure."""
     with running_dashboard(*study) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        page = browser.new_page(viewport={"width": 1300, "height": 1100})
+        page = owners_page(browser, viewport={"width": 1300, "height": 1100})
         for name, view in views.items():
             page.goto(f"{address}/{view}")
             page.wait_for_selector(".js-plotly-plot", timeout=120_000)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from tmcore.analysis.highlights import SAME, highlights
 from tmcore.analysis.view import View
-from tmcore.dashboard.notes import editing
+from tmcore.dashboard import notes
 from tmcore.metrics.specs import metric_decimals
 from tmcore.study import Study
 
@@ -42,23 +42,6 @@ def show_matches(query: str, matches: pd.DataFrame) -> None:
     _show_rows(rows or [_row("No match", "", "Nothing in the memory reaches the threshold.")])
 
 
-def _annotate(study: Study, line: int) -> None:
-    annotations, key = study.annotations, f"{id(study.annotations)} {line}"
-
-    def save_star() -> None:
-        with editing(study) as own:
-            (own.starred.add if st.session_state[f"star {key}"] else own.starred.discard)(line)
-
-    def save_note() -> None:
-        with editing(study) as own:
-            own.notes.pop(line, None)
-            if note := st.session_state[f"note {key}"].strip():
-                own.notes[line] = note
-
-    st.text_input("Note", annotations.notes.get(line, ""), key=f"note {key}", on_change=save_note)
-    st.checkbox("Star", line in annotations.starred, key=f"star {key}", on_change=save_star)
-
-
 def show_sentence(study: Study, tm: str | None, metric: str) -> None:
     with st.container(border=True):
         _sentence_card(study, tm, metric)
@@ -68,7 +51,8 @@ def _sentence_card(study: Study, tm: str | None, metric: str) -> None:
     test = study.corpus.test
     with st.container(horizontal=True, vertical_alignment="bottom"):
         line = st.number_input("Test line", 1, len(test), key="line", bind="query-params", width=160)
-        _annotate(study, line)
+        notes.note_box(line)
+        notes.star_box(line)
     source, reference = test.source[line - 1], test.target[line - 1]
     labels = ", ".join(values[line - 1] for values in study.corpus.labels.values())
     rows = [
