@@ -39,15 +39,21 @@ def _workbook_has_mark(file: DataFile) -> bool:
         return any(f">{MARK}".encode() in archive.open(name).read(_WORKBOOK_HEAD) for name in members)
 
 
+def _as_file(path: str | Path | DataFile, root: Path | None) -> DataFile | None:
+    """A path that leads nowhere is left to the loader, which says why."""
+    if isinstance(path, DataFile):
+        return path
+    try:
+        return sources.on_disk(sources.locate(Path(path), root), Path(path).name, root)
+    except InputError:
+        return None
+
+
 def split_returned(paths: Sequence[Named], root: Path | None = None) -> tuple[list[Named], list[DataFile]]:
     """Return the paths that make up the study, and the returned files that were named beside them."""
     others, returned = [], []
     for path in paths:
-        if isinstance(path, DataFile):
-            file: DataFile = path
-        else:
-            file = sources.on_disk(sources.locate(Path(path), root), Path(path).name, root)
-        if is_returned(file):
+        if (file := _as_file(path, root)) and is_returned(file):
             returned.append(file)
         else:
             others.append(path)
