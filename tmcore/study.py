@@ -12,6 +12,7 @@ from tmcore.analysis import (
     checks,
     comparison,
     factors,
+    judging,
     leakage,
     mismatch,
     sentences,
@@ -30,6 +31,7 @@ from tmcore.catalogue import entries
 from tmcore.corpus import Corpus, load_corpus
 from tmcore.corpus.archive import SUFFIX, Paths, find_saved
 from tmcore.corpus.protection import output_file, protect_inputs
+from tmcore.corpus.returned import split_returned
 from tmcore.corpus.sources import DataFile
 from tmcore.errors import check_choice
 from tmcore.files import write_bytes
@@ -117,6 +119,10 @@ class Study(Evaluation):
     word_accuracy = vocabulary.word_accuracy
     ngram_differences = vocabulary.ngram_differences
 
+    preferences = judging.preferences
+    agreement = judging.agreement
+    raters = judging.raters
+
     has_schemes = factors.has_schemes
     schemes = factors.schemes
     scheme_boxes = factors.scheme_boxes
@@ -145,13 +151,19 @@ class Study(Evaluation):
 
         `source_lang` and `target_lang` are needed only where the files do not tell. With `cache=False`,
         nothing is read from the disk cache or stored there. Settings override those of a saved study.
+        Files that collaborators sent back may be among `paths`; their answers join the study's notes.
         """
         for name in options:
             check_choice("argument", name, sorted(LoadOptions.__annotations__))
         given: dict[str, Any] = dict(options)
         changes = {name: given.pop(name) for name in SETTINGS if name in given}
+        root = given.get("root")
+        paths, returned = split_returned([paths] if isinstance(paths, str | Path) else paths, root)
         corpus = load_corpus(paths, source_lang, target_lang, **given)
-        return cls.of(corpus, find_saved(paths, given.get("root")), cache, changes)
+        study = cls.of(corpus, find_saved(paths, root), cache, changes)
+        for file in returned:
+            judging.bring_back(study, file)
+        return study
 
     @classmethod
     def of(cls, corpus: Corpus, file: DataFile | None, cache: bool, changes: dict[str, Any]) -> "Study":

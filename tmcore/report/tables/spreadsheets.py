@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Mapping
 from itertools import count
+from typing import Any
 
 import pandas as pd
 
@@ -37,6 +38,14 @@ def _sheet_name(name: str, taken: set[str]) -> str:
     return next(name for name in names if name.lower() not in {"history", *map(str.lower, taken)})
 
 
+def write_text(sheet: Any, row: int, column: int, text: str, format: Any = None) -> None:
+    """Write a cell of an xlsxwriter sheet that shows `text` as it is."""
+    if text.startswith("<r>"):  # else it is taken for raw XML
+        sheet.write_rich_string(row, column, "<", "r", text[2:], *filter(None, [format]))
+    else:
+        sheet.write_string(row, column, text, format)
+
+
 def workbook_bytes(frames: Mapping[str, pd.DataFrame]) -> bytes:
     """One xlsx file with a sheet per table."""
     import xlsxwriter
@@ -61,9 +70,7 @@ def workbook_bytes(frames: Mapping[str, pd.DataFrame]) -> bytes:
                     sheet.write_boolean(y, x, cell)
                 elif isinstance(cell, int | float) and math.isfinite(cell):
                     sheet.write_number(y, x, cell)
-                elif isinstance(cell, str) and cell.startswith("<r>"):  # else it is taken for raw XML
-                    sheet.write_rich_string(y, x, "<", "r", cell[2:])
                 elif cell:
-                    sheet.write_string(y, x, str(cell), None if y else bold)
+                    write_text(sheet, y, x, str(cell), None if y else bold)
     book.close()
     return file.getvalue()
