@@ -41,9 +41,8 @@ def each_opinion(view: View) -> Variants:
 
 
 def _each_with_a_tm(view: View) -> Variants:
-    return _and_own(
-        view, [each for each in opinions.rated_metrics(view.study) if rates_a_tm(view.study, each)]
-    )
+    study = view.study
+    return _and_own(view, [each for each in opinions.rated_metrics(study) if rates_a_tm(study, each)])
 
 
 def _each_with_raters(view: View) -> Variants:
@@ -108,8 +107,9 @@ def preferences(study: Evaluation, view: View) -> Result:
     caption = f"Percent is how often {pair.system} wins where one of the two does, with its 95% interval."
     if not ratings:
         caption += (
-            " A sentence goes to the output that more of its raters chose, and is split if they tie. Sentences were "
-            f"drawn evenly across match scores, so their total is not the test set's. {outdated_note(study)}"
+            " A sentence goes to the output that more of its raters chose, and is split if they tie. "
+            "Sentences were drawn evenly across match scores, so the total does not stand for the whole "
+            f"test set. {outdated_note(study)}"
         )
     return Result(
         table,
@@ -131,7 +131,8 @@ def _metric_agreement(study: Evaluation, table: pd.DataFrame, ratings: str | Non
         rest = ", ".join(f"{study.label(row['metric'])} {row['same winner']:.0f}%" for row in others)
         return (
             f"{study.label(best['metric'])} picks the same winner as {judges} most often: "
-            f"{_share(best['same winner'], best['low'], best['high'])}. Then come {rest}. A coin would get 50%."
+            f"{_share(best['same winner'], best['low'], best['high'])}. "
+            f"Then come {rest}. A coin would get 50%."
         )
     correlated = table[table["judged"] >= FEWEST].dropna(subset="kendall")
     if ratings and len(correlated):
@@ -140,13 +141,12 @@ def _metric_agreement(study: Evaluation, table: pd.DataFrame, ratings: str | Non
             f"{study.label(best['metric'])} follows {judges} most closely: Kendall's tau is "
             f"{best['kendall']:z.2f} over {counted(best['judged'], 'output')}."
         )
-    if ratings and max(table["judged"], default=0) >= FEWEST:
+    if not ratings:
+        count = counted(max(table["pairs"], default=0), "sentence")
+        return f"Do the metrics agree with people? They preferred one output on {count}. That is {_TOO_FEW}."
+    if (judged := max(table["judged"], default=0)) >= FEWEST:
         return f"The {ratings} scores, or the metrics', are all the same, so agreement cannot be measured."
-    count, thing = (
-        max(table["judged" if ratings else "pairs"], default=0),
-        "rated output" if ratings else "winner",
-    )
-    return f"Do the metrics agree with {judges}? With {counted(count, thing)}, there are {_TOO_FEW}."
+    return f"Do the metrics agree with {judges}? They cover {counted(judged, 'output')}. That is {_TOO_FEW}."
 
 
 @analysis(
@@ -161,9 +161,10 @@ def agreement(study: Evaluation, view: View) -> Result:
     """How well each metric agrees with people, or with the own scores that --metric names."""
     table, ratings = judging.agreement(study, view.metric), opinions.ratings_for(study, view.metric)
     caption = (
-        "Kendall's tau runs from -1 (always the opposite order) through 0 (no relation) to 1 (always the same), "
-        "and p is how often chance alone would give one so far from 0. Same winner is a percentage of the pairs "
-        f"of outputs in which {_judges(ratings)} prefer one, with its 95% interval. A metric's tie counts as a miss."
+        "Kendall is Kendall's tau between the metric and the judgements, and p is how often chance alone "
+        "would give one so far from 0. Same winner is a percentage of the pairs of outputs in which "
+        f"{_judges(ratings)} prefer one, with its 95% interval. A metric's tie counts as a miss. "
+        "Tau runs from -1 (the opposite order) through 0 (no relation) to 1 (the same order)."
     )
     return Result(table, _metric_agreement(study, table, ratings), caption)
 
@@ -172,7 +173,7 @@ def _rater_agreement(table: pd.DataFrame, ratings: str | None) -> str:
     if table.empty:
         return "No two raters judged the same sentence, so their agreement is unknown."
     if (shared := table["shared"].sum()) < FEWEST:
-        return f"Do the raters agree with each other? With {counted(shared, 'shared item')}, there are {_TOO_FEW}."
+        return f"Do the raters agree? They share {counted(shared, 'judgement')}. That is {_TOO_FEW}."
 
     def mean(column: str, form: str) -> str:
         known = table.dropna(subset=column)

@@ -43,9 +43,9 @@ _PLACES = {KeptComment: "comments", KeptChoice: "choices"}  # in `Annotations.by
 def _parsed(kind: type[Kept], given: Any) -> Kept | None:
     """A saved study may have been written by anyone, so what it holds is checked."""
     names = {field.name for field in fields(kind)}
-    if not (
-        isinstance(given, dict) and given.keys() == names and all(isinstance(v, str) for v in given.values())
-    ):
+    if not isinstance(given, dict) or given.keys() != names:
+        return None
+    if not all(isinstance(value, str) for value in given.values()):
         return None
     return kind(**given) if given.get("choice", CHOICES[0]) in CHOICES else None
 
@@ -86,9 +86,8 @@ def _replace_in_note(annotations: Annotations, line: int, old: str, new: str) ->
     note = annotations.notes.pop(line, "")
     parts = [note, new]
     if old:
-        before, found, after = f"{_BETWEEN_NOTES}{note}{_BETWEEN_NOTES}".partition(
-            f"{_BETWEEN_NOTES}{old}{_BETWEEN_NOTES}"
-        )
+        whole, part = (f"{_BETWEEN_NOTES}{text}{_BETWEEN_NOTES}" for text in (note, old))
+        before, found, after = whole.partition(part)
         if found:
             parts = [before.removeprefix(_BETWEEN_NOTES), new, after.removesuffix(_BETWEEN_NOTES)]
     if any(parts):

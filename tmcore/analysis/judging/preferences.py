@@ -76,9 +76,8 @@ def by_match_score(study: Evaluation, pair: JudgedPair) -> pd.DataFrame:
     rows = []
     for group, verdicts in (groups | {ALL: pair.verdicts}).items():
         counts = np.bincount(verdicts, minlength=len(Verdict))
-        share = percent_with_interval(
-            counts[Verdict.SYSTEM], counts[Verdict.SYSTEM] + counts[Verdict.AGAINST]
-        )
+        wins, losses = counts[Verdict.SYSTEM], counts[Verdict.AGAINST]
+        share = percent_with_interval(wins, wins + losses)
         rows.append((pair.system, pair.against, group, len(verdicts), *counts, *share))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
@@ -106,7 +105,8 @@ def crossing(match: np.ndarray, system_wins: np.ndarray) -> Crossing | None:
     """Fit a falling logistic curve to the wins, and return where it passes one half.
 
     The interval is by profile likelihood, which still works when one match score parts the wins from the
-    losses. Return None unless it lies inside the judged scores, so that each side is clearly preferred somewhere.
+    losses. Return None unless the interval lies inside the judged scores, so that each side is clearly
+    preferred somewhere.
     """
     from scipy.optimize import minimize_scalar
 

@@ -76,10 +76,8 @@ def sheet_mark(words: list[str]) -> str:
 def _sheet_rows(file: DataFile) -> list[list[str]]:
     """Return the rows of the sheet that has the mark, from that row on."""
     for sheet in read_tables(file, [MARK]).values():
-        rows = [
-            list(sheet.columns),
-            *([cell or "" for cell in row] for row in zip(*sheet.columns.values(), strict=True)),
-        ]
+        rows = [list(sheet.columns)]
+        rows += [[cell or "" for cell in row] for row in zip(*sheet.columns.values(), strict=True)]
         for at, row in enumerate(rows):
             if row[0].startswith(MARK):
                 return [row + [""] * NAME_COLUMN for row in rows[at:]]
@@ -111,16 +109,12 @@ def _read_sheet(file: DataFile) -> Returned:
         choices[row[0]] = meanings[answer.casefold()]
     names = {_text(row[NAME_COLUMN], LONGEST_NAME, "the name") for row in rows} - {""}
     if choices and len(names) != 1:
-        raise InputError(
-            f"{file.name} must name one rater, and names {len(names)}. Type the name in cell F2."
-        )
+        raise InputError(f"{file.name} names {len(names)} raters. It needs one name, in cell F2.")
     return Returned("".join(names), choices)
 
 
 def read_returned(file: DataFile) -> Returned:
     if not is_returned(file):
-        raise InputError(
-            f"{file.name} is not a file of answers that was saved from a report or made by TM Lens."
-        )
+        raise InputError(f"{file.name} does not hold answers to a report or to blind comparisons.")
     with reading(file.name):
         return _read_json(file) if suffix_of(file.name) in (".json", ".txt") else _read_sheet(file)

@@ -24,11 +24,9 @@ def show_judgements(study: Study) -> None:
     if len(opinions) > 1:
         with st.columns(3)[0]:
             chosen = ui.choose("Judgements", list(opinions), "judgements")
+    metric = opinions[chosen]["metric"]
     for entry in entries(study):
-        if (
-            entry.analysis.section is Section.JUDGEMENTS
-            and entry.choices["metric"] == opinions[chosen]["metric"]
-        ):
+        if entry.analysis.section is Section.JUDGEMENTS and entry.choices["metric"] == metric:
             with ui.showing_errors():
                 result = ui.result_of(entry.analysis, study, **entry.choices)
                 ui.answer(result.answer)
