@@ -8,7 +8,6 @@ from tmcore.analysis.view import View
 from tmcore.catalogue.groups import slices
 from tmcore.dashboard.widgets import answer, result_of, select_in_figure, show_table, text
 from tmcore.dashboard.workbench import browse_lines
-from tmcore.plots.scores import MAX_GROUPS_SHOWN, MAX_SYSTEMS_IN_BARS
 from tmcore.study import Study
 
 
@@ -19,10 +18,6 @@ def show_buckets(
     view, names = View.resolve(study, metric), result.table["group"].unique()
     answer(result.answer)
     clicked = select_in_figure(result.figure(), f"buckets {by}")
-    if len(names) > MAX_GROUPS_SHOWN or len(study.systems) > MAX_SYSTEMS_IN_BARS:
-        st.caption(
-            f"The figure stops at {MAX_GROUPS_SHOWN} groups and the {MAX_SYSTEMS_IN_BARS} best systems."
-        )
     if chosen := [names[position] for position in clicked if position < len(names)]:
         st.subheader(text(f"Sentences: {', '.join(chosen)}"), anchor=False)
         tm = view.tm if study.tms else None

@@ -1,8 +1,9 @@
 """A study's tables as plotly figures. Nothing here reads or writes files."""
 
 from tmcore.plots.factors import factor_boxes, schemes
+from tmcore.plots.groups import flags, slices, word_accuracy
 from tmcore.plots.mismatch import control, coverage, differences, match_distribution, size_curve
-from tmcore.plots.scores import baselines, comparisons, head_to_head, hybrid, slices, word_accuracy
+from tmcore.plots.scores import baselines, comparisons, head_to_head, hybrid, ranking
 from tmcore.plots.sentences import arrows, gains, paired_scores
 
 __all__ = [
@@ -13,11 +14,13 @@ __all__ = [
     "coverage",
     "differences",
     "factor_boxes",
+    "flags",
     "gains",
     "head_to_head",
     "hybrid",
     "match_distribution",
     "paired_scores",
+    "ranking",
     "schemes",
     "size_curve",
     "slices",

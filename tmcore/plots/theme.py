@@ -1,13 +1,13 @@
-"""One look for every figure, and one colour for each system."""
+"""One look for every figure. Each colour reads on a light and on a dark page."""
 
 import html
-from itertools import cycle
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.remembering import remembered
 
 # Okabe and Ito's palette, then Tol's: both stay apart for colour-blind readers, on light and dark.
 PALETTE = (
@@ -22,11 +22,12 @@ PALETTE = (
     "#44AA99",
     "#7F6FD0",
 )
-MEMORY_COLOURS = {"dev": "#B39A6E", "train": "#93A5BC", "all": "#68707C"}
+BLUE, ORANGE = "#2585CC", "#E08600"  # the two that are being compared
+GREY, QUIET = "#8A8F98", "#9AA3AF"  # rules and intervals; the systems that are not being compared
+INK = "#30343B"  # text. On a dark page, the dashboard's style sheet makes exactly this colour light.
+SPLIT_COLOURS = {"train": GREY, "dev": ORANGE, "test": BLUE, "all": "#009E73"}
 MEMORY_DASHES = {"dev": "dot", "train": "dash", "all": "solid"}
-PINK, CYAN, GREY = "#E7469B", "#12A9C7", "#8A8F98"
-_GRID = "rgba(128,128,128,0.18)"
-_MAX_SVG_POINTS = 5000
+_GRID, _CLEAR = "rgba(128,128,128,0.18)", "rgba(0,0,0,0)"
 
 _AXIS = {
     "gridcolor": _GRID,
@@ -37,13 +38,12 @@ _AXIS = {
 }
 _TEMPLATE = {
     "layout": {
-        "font": {"family": "Source Sans Pro, Helvetica, Arial, sans-serif", "size": 13, "color": "#30343B"},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "Source Sans, Helvetica, Arial, sans-serif", "size": 13, "color": INK},
         "colorway": PALETTE,
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "hoverlabel": {"align": "left"},
+        "hoverlabel": {"align": "left", "bgcolor": "white", "bordercolor": GREY, "font": {"color": "#222"}},
+        "modebar": {"bgcolor": _CLEAR, "color": GREY, "activecolor": BLUE},
     }
 }
 
@@ -54,6 +54,8 @@ def new_figure(x: str = "", y: str = "", height: int = 420, **layout: Any) -> go
         layout={
             "template": _TEMPLATE,
             "height": height,
+            "paper_bgcolor": _CLEAR,  # here and not in the template, where streamlit would overrule them
+            "plot_bgcolor": _CLEAR,
             # Room for the usual labels: when plotly has to widen a margin, it draws everything again.
             "margin": {"l": 72, "r": 20, "t": 44, "b": 66},
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
@@ -70,35 +72,38 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
-@remembered
-def _system_colours(study: Evaluation) -> dict[str, str]:
-    """Where colours must repeat, the best systems get different ones."""
-    systems = study.systems if len(study.systems) <= len(PALETTE) else study.ranked(study.systems)
-    return dict(zip(systems, cycle(PALETTE)))
+def wrapped(text: str, width: int) -> str:
+    """Users' text as `plain` gives it, in lines of up to `width` characters. Plotly never wraps by itself."""
+    lines = [""]
+    for part in re.findall(rf"[^\s_/-]{{1,{width}}}[\s_/-]?|[\s_/-]", text):
+        if lines[-1] and len(lines[-1] + part.rstrip()) > width:
+            lines.append("")
+        lines[-1] += part
+    return "<br>".join(plain(line.strip()) for line in lines)
 
 
-def colour(study: Evaluation, name: str) -> str:
-    if memory := (study.tms | study.oracles).get(name):
-        return MEMORY_COLOURS[memory]
-    return _system_colours(study)[name]
+def score_axis(study: Evaluation, metric: str, level: str = "Corpus") -> str:
+    """An axis title such as "Corpus TER (lower is better)"."""
+    return f"{level} {study.label(metric)}" + ("" if study.direction(metric) > 0 else " (lower is better)")
+
+
+def colour(study: Evaluation, name: str, chosen: Sequence[str] = ()) -> str:
+    """Blue and orange for the two `chosen` names, and grey for the rest.
+
+    Where nothing is chosen, a TM has the colour of its split.
+    """
+    if name in chosen:
+        return (BLUE, ORANGE)[chosen.index(name)]
+    memory = (study.tms | study.oracles).get(name)
+    return SPLIT_COLOURS[memory] if memory and not chosen else QUIET
 
 
 def faded(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
-def ink_on(colour: str) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 135 else "white"
-
-
 def line_style(study: Evaluation, name: str) -> dict[str, Any]:
     return {"color": colour(study, name), "dash": MEMORY_DASHES[study.tms.get(name, "all")], "width": 2.5}
-
-
-def scatter_type(points: int) -> str:
-    """WebGL only where SVG would be slow, since not every browser has it."""
-    return "scattergl" if points > _MAX_SVG_POINTS else "scatter"
 
 
 def error_bars(middle: Any, low: Any, high: Any) -> dict[str, Any]:
