@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, make_dataclass
+from dataclasses import dataclass, make_dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -72,10 +72,17 @@ class StudyOptions(_SettingOptions):
     def load(self, inputs: CorpusInputs) -> "Study":
         Settings(**self.changes)  # a bad setting fails before anything is read
 
+        from tmcore.analysis.judging import bring_back
         from tmcore.corpus.archive import find_saved
+        from tmcore.corpus.returned import split_returned
         from tmcore.study import Study
 
-        return Study.of(inputs.load(), find_saved(inputs.paths or []), not self.no_cache, self.changes)
+        paths, returned = split_returned(inputs.paths or [])
+        corpus = replace(inputs, paths=paths).load()
+        study = Study.of(corpus, find_saved(paths), not self.no_cache, self.changes)
+        for file in returned:
+            errors().print(bring_back(study, file))
+        return study
 
     @contextmanager
     def working(self) -> Iterator[None]:
