@@ -58,6 +58,7 @@ class Visitor:
         self.page.wait_for_timeout(300)
         expect(self.page.locator("h1").first).to_be_visible()
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # a widget's code is still loading
         expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=100)
 
     def visit(self, address):
