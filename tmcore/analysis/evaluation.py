@@ -50,10 +50,10 @@ class Evaluation:
         self.systems = list(corpus.systems)
         self.names = [*self.tms, *self.oracles, *self.systems]
         self.references: References = [corpus.test.target, *corpus.extra_references]
-        self.own_scores = {
-            f"{name} (own)" if name.lower() in _RESERVED_NAMES else name: by_system
-            for name, by_system in corpus.own_scores.items()
+        self._given_names = {
+            f"{name} (own)" if name.lower() in _RESERVED_NAMES else name: name for name in corpus.own_scores
         }
+        self.own_scores = {name: corpus.own_scores[given] for name, given in self._given_names.items()}
         self.metrics = [*METRICS, *self.own_scores]
         self.annotations = Annotations()
         self.withheld: dict[str, str] = {}  # metric -> why its scores cannot be trusted
@@ -99,7 +99,8 @@ class Evaluation:
         name = metric_key(name)
         check_choice("metric", name, self.metrics)
         if name in self.own_scores:
-            return OwnScores(self.label(name), self.own_scores[name])
+            is_lower_better = self.whole.corpus.is_lower_better(self._given_names[name])
+            return OwnScores(self.label(name), self.own_scores[name], not is_lower_better)
         tokenizer, references = self.memories.tokenizer("target"), self.corpus.test.target
         scoring = Scoring(
             self.settings, self.corpus.target_lang, tokenizer, references, self.settings.bertscore_model
@@ -173,7 +174,7 @@ class Evaluation:
 
     @cached_property
     def references_digest(self) -> str:
-        return key_of(self.memories.digests["test", "target"], self.corpus.extra_references)
+        return key_of(self.memories.digests.get(("test", "target")), self.corpus.extra_references)
 
     @cached_property
     def splits_digest(self) -> str:

@@ -1,19 +1,12 @@
 """Metrics whose corpus score is the mean of their sentence scores."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from tmcore.metrics import bertscore
 from tmcore.metrics.base import Metric, References
-
-_ERROR_MEASURES = {
-    "metricx", "ter", "hter", "wer", "cer", "error", "errors", "edits", "distance", "penalty", "loss",
-    "lower",
-}  # fmt: skip
 
 
 class MeanMetric(Metric):
@@ -48,12 +41,7 @@ class OwnScores(MeanMetric):
 
     label: str
     by_system: Mapping[str, Sequence[float]]
-
-    @cached_property
-    def higher_is_better(self) -> bool:  # type: ignore[override]
-        """Not where the name is that of an error measure, unless its scores were already negated."""
-        is_error = _ERROR_MEASURES & set(re.findall(r"[a-z]+", self.label.lower()))
-        return not (is_error and any(score > 0 for scores in self.by_system.values() for score in scores))
+    higher_is_better: bool = True
 
     def statistics(
         self, outputs: Mapping[str, Sequence[str]], references: References
