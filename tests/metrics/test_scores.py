@@ -1,4 +1,6 @@
 import random
+import string
+from itertools import product
 
 import pytest
 import sacrebleu
@@ -6,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tmcore.corpus import read_lines
+from tmcore.metrics.cutting import words_of_13a, words_of_chrf
 from tmcore.metrics.overlap import Bleu, ChrF
+from tmcore.metrics.symbols import Vocabulary
 from tmcore.metrics.ter import Ter, ter_for
 from tmcore.metrics.word_breaks import tokenizer_for
 
@@ -57,6 +61,33 @@ def assert_equals_sacrebleu(ours, theirs, output, references):
 def test_equals_sacrebleu_with_one_or_two_references(name, rows):
     output, *references = map(list, zip(*rows, strict=True))
     assert_equals_sacrebleu(*METRICS[name], output, references)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (words_of_13a, lambda line: sacrebleu.BLEU().tokenizer(line.rstrip()).split()),
+        (words_of_chrf, sacrebleu.CHRF()._remove_punctuation),
+    ],
+)
+def test_words_are_cut_as_sacrebleu_cuts_them(ours, theirs):
+    pieces = [*PIECES, *string.punctuation, *"..,,--12  \n\t\x1f\xa0\u3000٣", "&amp;", "lt;", "&gt;", "<skip"]
+    draw = random.Random(0)
+    lines = ["".join(draw.choices(pieces, k=draw.randrange(12))) for _ in range(5000)]
+    lines += map("".join, product("a1.,- (", repeat=5))
+    vocabulary = Vocabulary()
+    found, spelling = ours(lines, vocabulary), ["", *vocabulary]
+    assert [[spelling[word] for word in found.segment(i)] for i in range(len(lines))] == list(
+        map(theirs, lines)
+    )
+
+
+@given(st.lists(st.tuples(sentences, sentences), min_size=1, max_size=5))
+def test_chrf_plus_plus_can_build_on_chrf(rows):
+    output, reference = map(list, zip(*rows, strict=True))
+    outputs, with_words = {"system": output}, ChrF(word_order=2)
+    built = with_words.statistics_with_words(ChrF().statistics(outputs, [reference]), outputs, reference)
+    assert built["system"].tolist() == with_words.statistics(outputs, [reference])["system"].tolist()
 
 
 @given(sentences, sentences)

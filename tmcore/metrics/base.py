@@ -9,9 +9,6 @@ References = Sequence[Sequence[str | None]]  # [stream][sentence]; only extra st
 
 
 class Metric(ABC):
-    label: str
-    higher_is_better = True
-
     @abstractmethod
     def statistics(
         self, outputs: Mapping[str, Sequence[str]], references: References

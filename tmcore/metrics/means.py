@@ -23,7 +23,6 @@ class MeanMetric(Metric):
 class BertScore(MeanMetric):
     model: str = field(repr=False)
     identity: str  # stands for the model in cache keys: a folder counts by its content
-    label = "BERTScore"
 
     def statistics(
         self, outputs: Mapping[str, Sequence[str]], references: References

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -11,14 +11,13 @@ import sacrebleu
 from tmcore.errors import InputError
 from tmcore.metrics import formulas
 from tmcore.metrics.base import Metric, References, reference_count
+from tmcore.metrics.cutting import words_of_13a, words_of_chrf
 from tmcore.metrics.ngrams import clipped_matches, ngram_totals
 from tmcore.metrics.options import MetricOptions
-from tmcore.metrics.symbols import AT_SPACES, Splitter, Symbols, Vocabulary, characters, words
+from tmcore.metrics.symbols import AT_SPACES, Symbols, Vocabulary, characters, words
 from tmcore.parallel import run_jobs, worker_count
 
 _MIN_SEGMENTS_PER_JOB, _MAX_SEGMENTS_PER_JOB = 2000, 20_000
-_CHRF_WORDS = Splitter(sacrebleu.CHRF()._remove_punctuation, "[^[:punct:]]+")
-_WHOLE_IN_13A = "[^[:punct:]]+|(?:[^[:punct:]0-9]|['-])+"
 
 
 class OverlapMetric(Metric):
@@ -33,7 +32,8 @@ class OverlapMetric(Metric):
         """The highest order of each stream."""
 
     @abstractmethod
-    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]: ...
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary | None) -> list[Symbols]:
+        """A vocabulary is needed only to give words the same numbers in several calls."""
 
     @abstractmethod
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
@@ -55,7 +55,7 @@ class OverlapMetric(Metric):
         return dict(zip(outputs, counts, strict=True))
 
     def _count_columns(self, columns: list[Sequence[str]], reference_columns: int) -> np.ndarray:
-        streams = self.encode([segment for column in columns for segment in column], Vocabulary())
+        streams = self.encode([segment for column in columns for segment in column], None)
         segments = np.arange(len(columns) * len(columns[0])).reshape(len(columns), -1)
         return self._count(streams, segments[reference_columns:], segments[:reference_columns])
 
@@ -77,19 +77,15 @@ class ChrF(OverlapMetric):
     lowercase: bool = False
 
     @property
-    def label(self) -> str:  # type: ignore[override]
-        return "chrF++" if self.word_order else "chrF"
-
-    @property
     def orders(self) -> tuple[int, ...]:
-        return (self.char_order, self.word_order) if self.word_order else (self.char_order,)
+        return tuple(filter(None, [self.char_order, self.word_order]))
 
-    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary | None) -> list[Symbols]:
         if self.lowercase:
             segments = list(map(str.lower, segments))
-        streams = [characters(segments)]
+        streams = [characters(segments)] if self.char_order else []
         if self.word_order:
-            streams.append(words(segments, _CHRF_WORDS, vocabulary))
+            streams.append(words_of_chrf(segments, vocabulary))
         return streams
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
@@ -104,6 +100,19 @@ class ChrF(OverlapMetric):
         counts = np.stack(by_reference)
         scores = self.scores(counts.reshape(-1, counts.shape[-1])).reshape(*counts.shape[:-1], 1)
         return np.take_along_axis(counts, scores.argmax(axis=0, keepdims=True), axis=0)[0]
+
+    def statistics_with_words(
+        self,
+        of_characters: Mapping[str, np.ndarray],
+        outputs: Mapping[str, Sequence[str]],
+        reference: Sequence[str],
+    ) -> dict[str, np.ndarray]:
+        """Return chrF++'s statistics against one reference, given those of plain chrF."""
+        statistics = {}
+        for name, of_words in replace(self, char_order=0).statistics(outputs, [reference]).items():
+            parts = [each.reshape(len(reference), 3, -1) for each in (of_characters[name], of_words)]
+            statistics[name] = np.concatenate(parts, axis=2).reshape(len(reference), -1)
+        return statistics
 
     def scores(self, sums: np.ndarray) -> np.ndarray:
         scores = np.empty(len(sums))
@@ -125,23 +134,19 @@ class Bleu(OverlapMetric):
     tokenize: str = "13a"
     max_order: int = 4
     lowercase: bool = False
-    label = "BLEU"
 
     @property
     def orders(self) -> tuple[int, ...]:
         return (self.max_order,)
 
-    def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
-        tokenizer = sacrebleu_with(self.tokenize).tokenizer
+    def encode(self, segments: Sequence[str], vocabulary: Vocabulary | None) -> list[Symbols]:
         if self.lowercase:
             segments = list(map(str.lower, segments))
-        if self.tokenize != "13a":
-            return [words([tokenizer(segment.rstrip()) for segment in segments], AT_SPACES, vocabulary)]
-        # 13a looks past whitespace only to rejoin a word hyphenated at a line break, so it can go run by run.
-        rejoined = [
-            segment.rstrip().replace("-\n", "") if "\n" in segment else segment for segment in segments
-        ]
-        return [words(rejoined, Splitter(lambda run: tokenizer(run).split(), _WHOLE_IN_13A), vocabulary)]
+        if self.tokenize == "13a":
+            return [words_of_13a(segments, vocabulary)]
+        tokenizer = sacrebleu_with(self.tokenize).tokenizer
+        cut = [tokenizer(segment.rstrip()) for segment in segments]
+        return [words(cut, AT_SPACES, Vocabulary() if vocabulary is None else vocabulary)]
 
     def _count(self, streams: list[Symbols], hypotheses: np.ndarray, references: np.ndarray) -> np.ndarray:
         totals, lengths = self.totals(streams), streams[0].lengths

@@ -4,15 +4,17 @@ Every system sees the same seeded resamples, and a tie counts as at least as ext
 systems get p = 1.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from tmcore.metrics.base import Metric
 
+Draw = Callable[[int, int, int], Iterator[np.ndarray]]  # from sentences, draws and a seed to weights
+
 _WEIGHTS_PER_BATCH = 2_000_000
-_MAX_KEPT_WEIGHTS = 4_000_000
+_MAX_KEPT_WEIGHTS = 8_000_000
 _EXACT_IN_FLOAT32 = 2**24  # whole numbers under this add up without rounding, at twice float64's speed
 _TIE = 1e-9
 
@@ -22,8 +24,8 @@ def _batch_sizes(draws: int, sentences: int) -> list[int]:
     return [min(batch, draws - done) for done in range(0, draws, batch)]
 
 
-def _weighted_sums(statistics: Sequence[np.ndarray], weights: Iterable[np.ndarray]) -> np.ndarray:
-    """[system, draw, statistic]: sums over sentences under batches of whole [draw, sentence] weights."""
+def _weighted_sums(statistics: Sequence[np.ndarray], weights: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    """For each system, [draw, statistic]: its sums under batches of whole [draw, sentence] weights."""
     columns = np.vstack([each.T for each in statistics])
     # Many columns are the same for every system, such as the references' lengths.
     numbers: dict[bytes, int] = {}
@@ -33,7 +35,8 @@ def _weighted_sums(statistics: Sequence[np.ndarray], weights: Iterable[np.ndarra
     kind = np.float32 if is_small else np.float64
     values = distinct.T.astype(kind)
     sums = np.vstack([batch.astype(kind, copy=False) @ values for batch in weights])
-    return sums[:, same_as].reshape(len(sums), len(statistics), -1).swapaxes(0, 1).astype(np.float64, "C")
+    for own in np.reshape(same_as, (len(statistics), -1)):
+        yield sums.take(own, axis=1).astype(np.float64)
 
 
 def _times_drawn(sentences: int, samples: int, seed: int) -> Iterator[np.ndarray]:
@@ -45,19 +48,29 @@ def _times_drawn(sentences: int, samples: int, seed: int) -> Iterator[np.ndarray
         yield np.bincount(drawn.ravel(), minlength=rows * sentences).reshape(rows, sentences)
 
 
+def _swaps(sentences: int, trials: int, seed: int) -> Iterator[np.ndarray]:
+    """Batches of [trial, sentence]: whether a sentence changes sides."""
+    random = np.random.default_rng(seed)
+    for rows in _batch_sizes(trials, sentences):
+        yield random.integers(2, size=(rows, sentences), dtype=bool)
+
+
 @lru_cache(maxsize=4)
-def _kept_times_drawn(sentences: int, samples: int, seed: int) -> list[np.ndarray]:
-    """Drawing takes longer than summing, and a study asks for the same draws under each metric."""
-    return [batch.astype(np.float32) for batch in _times_drawn(sentences, samples, seed)]
+def _kept_weights(draw: Draw, sentences: int, draws: int, seed: int) -> list[np.ndarray]:
+    return [batch.astype(np.float32) for batch in draw(sentences, draws, seed)]
+
+
+def _weights(draw: Draw, sentences: int, draws: int, seed: int) -> Iterable[np.ndarray]:
+    """Drawing takes as long as summing, and a study asks for the same draws for each metric and baseline."""
+    if sentences * draws > _MAX_KEPT_WEIGHTS:
+        return draw(sentences, draws, seed)
+    return _kept_weights(draw, sentences, draws, seed)
 
 
 def bootstrap_scores(metric: Metric, statistics: Sequence[np.ndarray], samples: int, seed: int) -> np.ndarray:
     """[system, sample]: corpus scores on test sets drawn with replacement."""
-    sentences = len(statistics[0])
-    draw = _kept_times_drawn if sentences * samples <= _MAX_KEPT_WEIGHTS else _times_drawn
-    return np.array(
-        [metric.scores(sums) for sums in _weighted_sums(statistics, draw(sentences, samples, seed))]
-    )
+    weights = _weights(_times_drawn, len(statistics[0]), samples, seed)
+    return np.array([metric.scores(sums) for sums in _weighted_sums(statistics, weights)])
 
 
 def interval(samples: np.ndarray) -> np.ndarray:
@@ -80,9 +93,7 @@ def randomisation_p(
     metric: Metric, systems: Sequence[np.ndarray], baseline: np.ndarray, trials: int, seed: int
 ) -> list[float]:
     """Two-sided approximate randomisation: swap each sentence between system and baseline at random."""
-    random = np.random.default_rng(seed)
-    sizes = _batch_sizes(trials, len(baseline))
-    swaps = (random.integers(2, size=(rows, len(baseline)), dtype=bool) for rows in sizes)
+    swaps = _weights(_swaps, len(baseline), trials, seed)
     swapped = _weighted_sums([system - baseline for system in systems], swaps)
     return [
         _share_as_extreme(

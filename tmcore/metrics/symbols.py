@@ -13,7 +13,7 @@ from tmcore.languages import SPACED_LETTERS, WORD
 
 _KANA_OR_HAN = "[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
 _LAST_SPACE = 0x3000
-_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
+IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 
 
 class Symbols(NamedTuple):
@@ -45,11 +45,16 @@ def _lengths(items: Sequence[Sequence[str]]) -> np.ndarray:
     return np.fromiter(map(len, items), np.int64, len(items))
 
 
+def code_points(segments: Sequence[str]) -> Symbols:
+    codes = np.frombuffer("".join(segments).encode("utf-32-le", "surrogatepass"), np.uint32)
+    return Symbols(codes, offsets_of(_lengths(segments)))
+
+
 def characters(segments: Sequence[str]) -> Symbols:
     """Code points, without the whitespace that chrF ignores."""
-    codes = np.frombuffer("".join(segments).encode("utf-32-le", "surrogatepass"), np.uint32)
-    values, offsets = np.empty_like(codes), offsets_of(_lengths(segments))
-    _drop_spaces(codes, offsets, _IS_SPACE, values)
+    codes, offsets = code_points(segments)
+    values = np.empty_like(codes)
+    _drop_spaces(codes, offsets, IS_SPACE, values)
     return Symbols(values[: offsets[-1]], offsets)
 
 

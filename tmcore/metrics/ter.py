@@ -19,8 +19,6 @@ from tmcore.parallel import run_jobs
 @dataclass(frozen=True)
 class Ter(Metric):
     unspaced: bool = False
-    label = "TER"
-    higher_is_better = False
 
     def _sacrebleu(self) -> sacrebleu.TER:
         return sacrebleu.TER(normalized=self.unspaced, asian_support=self.unspaced)
