@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -28,7 +29,7 @@ from tmcore.analysis.settings import SETTINGS, SettingChanges, Settings
 from tmcore.analysis.view import View
 from tmcore.cache import Results
 from tmcore.catalogue import entries
-from tmcore.corpus import Corpus, load_corpus
+from tmcore.corpus import AmbiguousRoles, Corpus, load_corpus
 from tmcore.corpus.archive import SUFFIX, Paths, find_saved
 from tmcore.corpus.protection import output_file, protect_inputs
 from tmcore.corpus.returned import split_returned
@@ -183,7 +184,8 @@ class Study(Evaluation):
             _compute_everything(study, metric)
         for metric in study.metrics:
             if metric not in wanted:
-                with used.only_what_is_computed():
+                # An own metric cannot rank anything until its direction is stated.
+                with used.only_what_is_computed(), suppress(AmbiguousRoles):
                     _compute_everything(study, metric)
         return saved.pack(self.whole.corpus, self.settings, used, self.annotations)
 
