@@ -6,6 +6,7 @@ from functools import partial
 from tmcore import plots
 from tmcore.analysis import baselines
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.floor_outputs import FLOORS
 from tmcore.analysis.headline import floor_answer, headline
 from tmcore.analysis.needs import MEMORY, Need
 from tmcore.analysis.view import View
@@ -52,6 +53,8 @@ def scores(study: Evaluation, view: View, metrics: Sequence[str] | None = None) 
     for position, end in enumerate(["low", "high"], start=list(overview).index(view.metric) + 1):
         overview.insert(position, f"{view.metric} {end}", bounds[end])
     caption = _TM_CAPTION if study.tms else "Low and high bound the 95% interval."
+    if view.floor:
+        caption += f" The grey band reaches to the best floor: what {FLOORS[view.floor]} scores."
     return Result(table, headline(view), caption, partial(plots.baselines, study, view.metric), overview)
 
 

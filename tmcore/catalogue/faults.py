@@ -1,7 +1,10 @@
 """What is wrong with the data and the outputs, apart from the quality of the translations."""
 
+from functools import partial
+
 import pandas as pd
 
+from tmcore import plots
 from tmcore.analysis import checks
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.faults import inspection, tables
@@ -47,7 +50,8 @@ def flags(study: Evaluation, view: View) -> Result:
     counts = table.pivot(index="system", columns="flag", values="sentences")
     overview = counts.loc[[REFERENCES, *view.ranked_systems], list(FLAGS)].rename_axis(columns=None)
     caption = f"Flagged sentences, of {len(study.lines):,}. {FLAG_CAPTION}"
-    return Result(table, " ".join(said), caption, overview=overview.reset_index())
+    draw = partial(plots.flags, study, view.metric)
+    return Result(table, " ".join(said), caption, draw, overview.reset_index())
 
 
 @analysis(Section.SENTENCES, needs={SYSTEM}, quotes_text=True, per_sentence=True, prefetch=False)
