@@ -21,6 +21,7 @@ from tmcore.metrics import bertscore
 from tmcore.metrics.base import Metric, References
 from tmcore.metrics.means import OwnScores
 from tmcore.metrics.options import NGRAM_METRICS
+from tmcore.metrics.overlap import ChrF
 from tmcore.metrics.specs import METRICS, Scoring, metric_key, metric_label
 
 _RESERVED_NAMES = {*METRICS, "name", "kind", "length ratio", "output"}  # columns of our own tables
@@ -124,16 +125,26 @@ class Evaluation:
             for name, text in outputs.items()
         }
         with lock_for(key_of(scorer, self.references_digest)):
-            missing = {key: outputs[name] for name, key in keys.items() if self.results.find(key) is None}
+            one_name_each = {key: name for name, key in keys.items() if self.results.find(key) is None}
+            missing = {name: outputs[name] for name in one_name_each.values()}
             if missing and metric not in self.withheld:
                 try:
-                    for key, statistics in scorer.statistics(missing, self.references).items():
-                        self.results.put(key, {"statistics": statistics})
+                    for name, statistics in self._computed_statistics(metric, missing).items():
+                        self.results.put(keys[name], {"statistics": statistics})
                 except bertscore.UntrustedScore as reason:
                     self.withheld[metric] = str(reason)
         if metric in self.withheld:
             return {name: np.zeros((len(self.corpus.test), 2)) for name in outputs}
         return {name: self.results.in_memory[key]["statistics"] for name, key in keys.items()}
+
+    def _computed_statistics(
+        self, metric: str, outputs: Mapping[str, Sequence[str]]
+    ) -> dict[str, np.ndarray]:
+        scorer = self.metric(metric)
+        if isinstance(scorer, ChrF) and scorer.word_order and len(self.references) == 1:
+            of_characters = self.statistics_of("chrf", outputs)  # most of the work, and usually done already
+            return scorer.statistics_with_words(of_characters, outputs, self.corpus.test.target)
+        return scorer.statistics(outputs, self.references)
 
     def _digest(self, name: str, text: Sequence[str]) -> str:
         """Each of the study's own outputs is hashed once, however many metrics ask."""
