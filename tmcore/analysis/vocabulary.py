@@ -163,13 +163,25 @@ def _times_right(wanted: Bag, given: Bag, items: int) -> np.ndarray:
     return np.bincount(shared % 2**32, np.minimum(wanted[1][i], given[1][j]), items).astype(int)
 
 
+def _frequency_bands(study: Evaluation) -> tuple[list[str], np.ndarray]:
+    """The references' words, and each one's position in FREQUENCY_BANDS."""
+    counts = _test_word_counts(study, "target")
+    band = np.digitize(counts[next(iter(study.memories.splits))], list(FREQUENCY_BANDS.values())) - 1
+    return counts["word"].tolist(), band
+
+
+def words_by_frequency(study: Evaluation) -> dict[str, set[str]]:
+    """The references' words in each of `word_accuracy`'s groups."""
+    words, band = _frequency_bands(study)
+    return {name: {words[at] for at in np.flatnonzero(band == n)} for n, name in enumerate(FREQUENCY_BANDS)}
+
+
 @remembered
 def word_accuracy(study: Evaluation, names: Sequence[str] | None = None) -> pd.DataFrame:
     """The share of reference words that each output holds, by the word's frequency in train (or else dev)."""
     require(study, MEMORY)
-    counts = _test_word_counts(study, "target")
-    vocabulary = Vocabulary(counts["word"].tolist())
-    band = np.digitize([0, *counts[next(iter(study.memories.splits))]], list(FREQUENCY_BANDS.values())) - 1
+    words, bands = _frequency_bands(study)
+    vocabulary, band = Vocabulary(words), np.array([0, *bands], int)
 
     def bag(lines: Sequence[str]) -> Bag:
         text = lowercased_words(lines, _WORDS, vocabulary)
