@@ -1,50 +1,26 @@
-"""Whether train, dev and test belong together (Knowles and Littell, section 5, with controls)."""
+"""Whether train, dev and test belong together (Knowles and Littell, section 5), as the TMs show it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from tmcore import progress
+from tmcore.analysis.before_test import held_out
 from tmcore.analysis.comparison import paired_differences
+from tmcore.analysis.controls import DEV_CONTROL, control  # noqa: F401
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
-from tmcore.analysis.needs import DEV, MEMORY, TRAIN, require
+from tmcore.analysis.needs import DEV, MEMORY, TEST, TRAIN, require
 from tmcore.analysis.remembering import remembered, stored
-from tmcore.metrics.options import MetricOptions
-from tmcore.retrieval.matchers import make_matcher
+from tmcore.analysis.samples import filled_rows, splits_with_text
+from tmcore.analysis.verdict import verdict  # noqa: F401
 from tmcore.retrieval.search import search
-
-MIN_SENTENCES = 50
-GAP = 2.0  # chrF points: a smaller gap is no mismatch, however certain
-MATCHED_WITHIN = 3.0  # chrF points: "matched" needs every interval inside this
-DRIFT = 4.0  # chrF points: dev and test are different sentences, so they may differ a little more
-LOPSIDED = 1.5  # one side's gap over the other's
-_DRAWS = 4
-_MAX_QUERIES, _MAX_MEMORY = 3000, 5000
-_Z = 1.96
-
-DEV_CONTROL = "test's matches: in dev minus in train"
-TEST_CONTROL = "matches in train: test's minus dev's"
-_SIDE_DIFFERENCE = "target minus source"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    verdict: str  # matched, mismatched or cannot tell
-    side: str | None  # where a mismatch lies: both, source or target
-    explanation: str
-
-
-def _sample(random: np.random.Generator, total: int, size: int) -> list[int]:
-    return np.sort(random.choice(total, min(size, total), replace=False)).tolist()
 
 
 @remembered
 def signs(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The paper's two signs of mismatch, each with a paired 95% interval."""
-    require(study, TRAIN, DEV)
+    require(study, TEST, TRAIN, DEV)
     pairs = [study.statistics(metric, tms) for tms in (["TM (dev)", "TM (train)"], ["TM (all)", "TM (dev)"])]
     table = paired_differences(study, metric, pairs)
     table.insert(0, "sign", ["TM (dev) above TM (train)", "TM (all) below TM (dev)"])
@@ -52,117 +28,10 @@ def signs(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     return table.assign(present=[above.min() > 0, below.max() < 0])
 
 
-def _best_chrf(queries: Sequence[str], entries: Sequence[str]) -> np.ndarray:
-    """Always plain chrF, the scale on which the verdict's limits are set."""
-    with progress.listening(lambda *_: None):
-        return search(queries, entries, make_matcher("chrf", 0, MetricOptions(), "none")).best.score
-
-
-def _gap_to_dev(gaps: np.ndarray) -> tuple[float, float]:
-    """Mean and standard error of [draw, sentence] gaps. Dev is itself one draw, so its luck counts too."""
-    between_draws = gaps.mean(axis=1).var(ddof=1) * (1 + 1 / len(gaps))
-    return gaps.mean(), np.sqrt(gaps.mean(axis=0).var() / gaps.shape[1] + between_draws)
-
-
-@stored
-def control(study: Evaluation) -> pd.DataFrame:
-    """Gaps in mean best-match chrF between memories of equal size, with 95% intervals."""
-    require(study, TRAIN, DEV)
-    train, dev, test = study.corpus.splits.values()
-    random = np.random.default_rng(study.settings.seed)
-    size = min(len(train), len(dev), _MAX_MEMORY)
-    asked, dev_rows = _sample(random, len(test), _MAX_QUERIES), _sample(random, len(dev), size)
-    draws = [_sample(random, len(train), size) for _ in range(_DRAWS)]
-    gaps: dict[str, np.ndarray] = {}
-    rows = []
-    for side in SIDES:
-        progress.report("Comparing equal-sized memories", len(gaps), len(SIDES))
-        queries, devs = [getattr(test, side)[i] for i in asked], [getattr(dev, side)[i] for i in dev_rows]
-        in_train = np.array(
-            [_best_chrf(queries + devs, [getattr(train, side)[i] for i in draw]) for draw in draws]
-        )
-        gaps[side] = _best_chrf(queries, devs) - in_train[:, : len(queries)]
-        rows.append((DEV_CONTROL, side, *_gap_to_dev(gaps[side])))
-        of_test, of_dev = np.split(in_train.mean(axis=0), [len(queries)])
-        error = np.sqrt(of_test.var() / len(of_test) + of_dev.var() / len(of_dev))
-        rows.append((TEST_CONTROL, side, of_test.mean() - of_dev.mean(), error))
-    progress.report("Comparing equal-sized memories", len(SIDES), len(SIDES))
-    rows.append((DEV_CONTROL, _SIDE_DIFFERENCE, *_gap_to_dev(gaps["target"] - gaps["source"])))
-    table = pd.DataFrame(rows, columns=["control", "side", "gap", "error"]).sort_values(
-        "control", ascending=False, kind="stable"
-    )
-    margin = _Z * table.pop("error")
-    return table.assign(low=table["gap"] - margin, high=table["gap"] + margin, size=size).reset_index(
-        drop=True
-    )
-
-
-def _clear(gaps: pd.DataFrame, size: float, sign: int) -> bool:
-    """Whether on some side the gap reaches `size` in the direction `sign`, and its interval excludes zero."""
-    nearest = gaps["low"] if sign > 0 else -gaps["high"]
-    return bool(((sign * gaps["gap"] >= size) & (nearest > 0)).any())
-
-
-def _points(gaps: pd.DataFrame) -> str:
-    source, target = gaps["gap"]
-    return f"{source:+.1f} chrF on the source side, {target:+.1f} on the target side"
-
-
-def _train_is_apart(to_dev: pd.DataFrame, lean: pd.Series) -> Verdict:
-    lead = f"The test set is closer to dev than to an equal-sized sample of train ({_points(to_dev)})."
-    smaller, larger = sorted(to_dev["gap"])
-    if lean["low"] * lean["high"] <= 0 or larger < LOPSIDED * smaller or larger - smaller < GAP:
-        return Verdict("mismatched", "both", f"{lead} A gap on both sides points to a difference in domain.")
-    side = "target" if lean["gap"] > 0 else "source"
-    cause = "dialect, spelling or tokenisation"
-    if smaller >= GAP:
-        reading = f"A gap on both sides points to domain, and the larger one on the {side} side to {cause}."
-        return Verdict("mismatched", side, f"{lead} {reading}")
-    return Verdict("mismatched", side, f"{lead} A gap mainly on the {side} side points to {cause}.")
-
-
-@remembered
-def verdict(study: Evaluation) -> Verdict:
-    """Matched, mismatched or cannot tell, with the reason in plain words."""
-    splits = study.corpus.splits
-    if missing := [name for name in ("train", "dev") if name not in splits]:
-        return Verdict(
-            "cannot tell", None, f"The comparison needs train and dev, and there is no {missing[0]} split."
-        )
-    smallest = min(splits, key=lambda name: len(splits[name]))
-    if len(splits[smallest]) < MIN_SENTENCES:
-        return Verdict(
-            "cannot tell", None, f"There are too few data: {smallest} has under {MIN_SENTENCES} sentences."
-        )
-    table = control(study).set_index(["control", "side"])
-    to_dev, to_train = (table.loc[name].loc[list(SIDES)] for name in (DEV_CONTROL, TEST_CONTROL))
-    if _clear(to_dev, GAP, 1):
-        return _train_is_apart(to_dev, table.loc[DEV_CONTROL, _SIDE_DIFFERENCE])
-    if _clear(to_dev, GAP, -1):
-        lead = (
-            f"The test set is further from dev than from an equal-sized sample of train ({_points(to_dev)})."
-        )
-        return Verdict("mismatched", "both", f"{lead} Dev is the odd one out, so tuning on it may mislead.")
-    if _clear(to_train, DRIFT, -1):
-        lead = f"The test set is further from train than dev is ({_points(to_train)})."
-        return Verdict(
-            "mismatched", "both", f"{lead} Test is the odd one out, so dev scores will be too hopeful."
-        )
-    if to_dev[["low", "high"]].abs().max(axis=None) < MATCHED_WITHIN:
-        return Verdict(
-            "matched",
-            None,
-            f"The test set is as close to dev as to an equal-sized sample of train ({_points(to_dev)}).",
-        )
-    return Verdict(
-        "cannot tell", None, f"The gap between dev and train is too uncertain to judge ({_points(to_dev)})."
-    )
-
-
 @remembered
 def match_distribution(study: Evaluation) -> pd.DataFrame:
     """The best match score of each test sentence, for each memory and side."""
-    require(study, MEMORY)
+    require(study, TEST, MEMORY)
     tables = [
         pd.DataFrame(
             {
@@ -180,7 +49,7 @@ def match_distribution(study: Evaluation) -> pd.DataFrame:
 
 @stored
 def _subset_matches(study: Evaluation, split: str, sizes: Sequence[int]) -> pd.DataFrame:
-    """Best matches in nested random subsets of a split, one column a size."""
+    """The best matches in nested random subsets of a split, with a column for each size."""
     sources = study.memories.splits[split].source
     shuffled = np.random.default_rng(study.settings.seed).permutation(len(sources))
     columns = {}
@@ -196,7 +65,7 @@ def _subset_matches(study: Evaluation, split: str, sizes: Sequence[int]) -> pd.D
 @remembered
 def size_curve(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     """The TM's corpus score as random parts of train grow, and TM (dev) at its own size."""
-    require(study, MEMORY)
+    require(study, TEST, MEMORY)
     splits = study.memories.splits
     largest = next(iter(splits))
     total = len(splits[largest])
@@ -216,8 +85,8 @@ def size_curve(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
 
 @remembered
 def false_friends(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
-    """The sentences that train wins on the source side although dev had the better target."""
-    require(study, TRAIN, DEV)
+    """The test sentences for which train has the closer source, although dev has the better translation."""
+    require(study, TEST, TRAIN, DEV)
     columns: dict[str, object] = {"line": study.lines}
     columns |= {"source": study.corpus.test.source, "reference": study.corpus.test.target}
     for split in "train", "dev":
@@ -230,3 +99,39 @@ def false_friends(study: Evaluation, metric: str = "chrf") -> pd.DataFrame:
     table.insert(1, "loss", study.direction(metric) * (table["dev score"] - table["train score"]))
     misled = (table["train match score"] >= table["dev match score"]) & (table["loss"] > 0)
     return table[misled].sort_values("loss", ascending=False, ignore_index=True)
+
+
+@remembered
+def typical_rows(study: Evaluation) -> np.ndarray:
+    """The rows of the held-out split, from the most typical in length and match scores to the least."""
+    _, asking = held_out(study)
+    rows = filled_rows(asking, "test")
+    measures = [np.array([len(source) for source in asking.corpus.test.source])]
+    measures += [asking.memories.matches(split, side).best.score for side, split in _searches(asking)]
+    ranks = pd.DataFrame(np.transpose(measures)[rows]).rank(pct=True).to_numpy()
+    return rows[np.argsort(((ranks - 0.5) ** 2).sum(axis=1), kind="stable")]
+
+
+def _searches(study: Evaluation) -> list[tuple[str, str]]:
+    sides = [side for side in SIDES if "test" in splits_with_text(study, side)]
+    return [(side, split) for side in sides for split in reversed(study.memories.splits)]
+
+
+def typical_sentence(study: Evaluation, line: int | None = None) -> pd.DataFrame:
+    """A test sentence beside its closest sentences in dev and in train, on each side.
+
+    `line` is by default the sentence whose length and match scores are nearest the medians.
+    Before there is a test set, it is a line of dev.
+    """
+    name, asking = held_out(study)
+    row = asking.row(line) if line else next(iter(typical_rows(study).tolist()), 0)
+    rows: list[tuple[object, ...]] = []
+    for side, split in _searches(asking):
+        own = (side, name, asking.lines[row], np.nan, getattr(asking.corpus.test, side)[row])
+        found = asking.memories.matches(split, side).best
+        if not rows or rows[-1][0] != side:
+            rows.append(own)
+        if (index := int(found.index[row])) >= 0:
+            sentence = getattr(asking.memories.splits[split], side)[index]
+            rows.append((side, split, index + 1, found.score[row], sentence))
+    return pd.DataFrame(rows, columns=["side", "split", "line", "match score", "sentence"])

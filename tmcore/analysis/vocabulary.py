@@ -3,18 +3,20 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise, permutations
+from itertools import chain, islice, pairwise, permutations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
-from tmcore.analysis.needs import MEMORY, require
+from tmcore.analysis.needs import MEMORY, TEST, require
 from tmcore.analysis.remembering import remembered, stored
+from tmcore.analysis.samples import splits_with_text, texts
 from tmcore.analysis.view import View
 from tmcore.errors import check_choice
-from tmcore.languages import DICTIONARY_WORD, SPACED_LETTERS
+from tmcore.languages import DICTIONARY_WORD, SPACED_LETTERS, is_unspaced
 from tmcore.metrics.ngrams import number_ngrams
 from tmcore.metrics.symbols import Splitter, Vocabulary, lowercased_words
 from tmcore.parallel import run_jobs
@@ -50,14 +52,55 @@ UNITS: dict[str, Callable[[str], Iterable[str]]] = {
 }
 
 
+def word_unit(study: Evaluation, side: str) -> str:
+    """The unit nearest to a word. In a script without spaces, a "word" is only one character."""
+    return "word pair" if is_unspaced(getattr(next(iter(study.corpus.splits.values())), side)) else "word"
+
+
+class Telling(NamedTuple):
+    """An item that is more frequent in some sentences than in others. Rates are per 10,000."""
+
+    item: str
+    rate: float
+    other_rate: float
+    evidence: float  # the log-likelihood ratio G²
+
+
+def count_items(lines: Iterable[str], unit: str) -> Counter[str]:
+    return Counter(chain.from_iterable(map(UNITS[unit], lines)))
+
+
+def more_frequent(counter: Counter[str], other: Counter[str], most: int = SHOWN) -> list[Telling]:
+    """The items that are clearly over twice as frequent in `counter`, with the strongest evidence first."""
+    items = list(counter)
+    counts = np.array([list(counter.values()), [other.get(item, 0) for item in items]], float)
+    totals = np.maximum([[counter.total()], [other.total()]], 1)
+    rates, expected = 10_000 * counts / totals, counts.sum(axis=0) * totals / totals.sum()
+    g2 = 2 * np.sum(counts * np.log(np.maximum(counts, 1) / expected), axis=0)
+    telling = np.flatnonzero((g2 > _SIGNIFICANT_G2) & (rates[0] > 2 * rates[1]))
+    chosen = telling[np.argsort(-g2[telling], kind="stable")[:most]]
+    return [Telling(items[i], rates[0, i], rates[1, i], g2[i]) for i in chosen]
+
+
+def compared_splits(
+    study: Evaluation, side: str, memory: str | None = None, other: str | None = None
+) -> tuple[str, str]:
+    """By default the first and the last of train, dev and test that have text on this side."""
+    require(study, MEMORY)
+    check_choice("side", side, SIDES)
+    splits = splits_with_text(study, side) or list(study.corpus.splits)
+    names = memory or splits[0], other or splits[-1]
+    for name in names:
+        check_choice("split", name, study.corpus.splits)
+    return names
+
+
 def _sampled(study: Evaluation, split: str, side: str) -> list[str]:
     """A frequent item shows in a sample too, so a large split costs no more than a small one."""
     lines = getattr(study.corpus.splits[split], side)
     size = len(lines) * _SAMPLED_CHARACTERS // max(1, sum(map(len, lines)))
-    return [
-        lines[i]
-        for i in np.sort(np.random.default_rng(study.settings.seed).permutation(len(lines))[: size + 1])
-    ]
+    rows = np.random.default_rng(study.settings.seed).permutation(len(lines))[: size + 1]
+    return texts(study, split, side, np.sort(rows))
 
 
 def telling_items(
@@ -65,57 +108,69 @@ def telling_items(
     side: str = "target",
     unit: str = "character",
     memory: str | None = None,
-    other: str = "test",
+    other: str | None = None,
 ) -> pd.DataFrame:
     """Items frequent in one split and rare in another, by log-likelihood ratio, with rates per 10,000.
 
     `unit` is character, character trigram, word or word pair. The split `memory`, by default train, is set
-    against the split `other`.
+    against the split `other`. That is test by default, or dev while test has no text on this side.
     """
-    require(study, MEMORY)
-    check_choice("side", side, SIDES)
     check_choice("unit", unit, UNITS)
-    names = [memory or next(iter(study.corpus.splits)), other]
-    for name in names:
-        check_choice("split", name, study.corpus.splits)
-    return _telling_items(study, side, unit, names)
+    return _telling_items(study, side, unit, compared_splits(study, side, memory, other))
 
 
 @stored
 def _telling_items(study: Evaluation, side: str, unit: str, names: Sequence[str]) -> pd.DataFrame:
     samples = [_sampled(study, name, side) for name in names]
-    counters = [Counter(chain.from_iterable(map(UNITS[unit], lines))) for lines in samples]
-    items = list(counters[0] | counters[1])
-    counts = np.array([[counter.get(item, 0) for item in items] for counter in counters], float)
-    totals = np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    rates, expected = 10_000 * counts / totals, counts.sum(axis=0) * totals / totals.sum()
-    g2 = 2 * np.sum(counts * np.log(np.maximum(counts, 1) / expected), axis=0)
+    counters = [count_items(lines, unit) for lines in samples]
     rows = []
     for here, there in (1, 0), (0, 1):
-        telling = np.flatnonzero((g2 > _SIGNIFICANT_G2) & (rates[here] > 2 * rates[there]))
-        chosen = telling[np.argsort(-g2[telling], kind="stable")[:SHOWN]]
-        examples = _examples({items[i] for i in chosen}, samples[here], UNITS[unit])
+        found = more_frequent(counters[here], counters[there])
+        examples = _examples({each.item for each in found}, samples[here], unit)
         rows += [
-            (_shown(items[i]), names[here], rates[here, i], rates[there, i], g2[i], examples[items[i]])
-            for i in chosen
+            (shown_item(item, unit, examples[item]), names[here], *figures, examples[item])
+            for item, *figures in found
         ]
     return pd.DataFrame(
         rows, columns=["item", "frequent in", "rate there", "rate in the other", "G²", "example"]
     )
 
 
-def _shown(item: str) -> str:
-    """A mark with its code point, since those that differ often look alike."""
+def shown_item(item: str, unit: str, example: str = "") -> str:
+    """An item as a reader should see it. A mark gets its code point, since different ones look alike."""
+    if unit == "word pair":
+        return _as_written(item.split(" "), example)
     return f"{item} U+{ord(item):04X}" if len(item) == 1 and unicodedata.category(item)[0] in "PMC" else item
 
 
-def _examples(items: set[str], lines: Sequence[str], split: Callable[[str], Iterable[str]]) -> dict[str, str]:
+def _as_written(words: list[str], sentence: str) -> str:
+    """The run of `sentence` that holds these words, so that a search finds it, with or without spaces."""
+    lowered = sentence.lower()
+    found = list(DICTIONARY_WORD.finditer(lowered))
+    for start in range(len(found)):
+        run = found[start : start + len(words)]
+        if [word[0] for word in run] == words:
+            return lowered[run[0].start() : run[-1].end()]
+    return " ".join(words)
+
+
+def _examples(items: set[str], lines: Sequence[str], unit: str) -> dict[str, str]:
+    """The first line that holds each item."""
     examples: dict[str, str] = {}
     for line in lines:
         if len(examples) == len(items):
             break
-        examples = dict.fromkeys(items.intersection(split(line)), line) | examples
+        examples = dict.fromkeys(items.intersection(UNITS[unit](line)), line) | examples
     return examples
+
+
+def rows_with(study: Evaluation, split: str, side: str, unit: str, shown: str, most: int) -> list[int]:
+    """The first `most` rows of a split that hold an item of `telling_items`."""
+    item = " ".join(dictionary_words(shown)) if unit == "word pair" else shown.split(" ")[0]
+    piece = max(item.replace("␣", " ").split(), key=len, default="").lower()  # a quick test, to cut few lines
+    lines = enumerate(getattr(study.corpus.splits[split], side))
+    holding = (row for row, line in lines if piece in line.lower() and item in UNITS[unit](line))
+    return list(islice(holding, most))
 
 
 def _count_words(lines: Sequence[str], vocabulary: Vocabulary) -> np.ndarray:
@@ -138,6 +193,7 @@ def _test_word_counts(study: Evaluation, side: str) -> pd.DataFrame:
 @remembered
 def unseen_words(study: Evaluation) -> pd.DataFrame:
     """The share of the test set's words that each memory lacks, and the commonest of them."""
+    require(study, TEST, MEMORY)
     rows = []
     for side in SIDES:
         counts = _test_word_counts(study, side)
@@ -153,7 +209,7 @@ def unseen_words(study: Evaluation) -> pd.DataFrame:
 
 
 def _bag(lines: np.ndarray, items: np.ndarray) -> Bag:
-    """Item 0, an unknown word or no n-gram, is left out."""
+    """Count each item in each line. Item 0 stands for an unknown word or no n-gram, and is left out."""
     return np.unique((lines << 32 | items)[items > 0], return_counts=True)
 
 
@@ -218,9 +274,13 @@ def ngram_differences(
     wanted, *given = (_bag(line[column == c], ngrams.at[:, column == c]) for c in range(3))
     right = [_times_right(wanted, bag, len(ngrams.keys)) for bag in given]
 
-    def spelled(ngram: int) -> str:
+    def words_of(ngram: int) -> list[str]:
         parent, word = divmod(int(ngrams.keys[ngram]), 2**32)
-        return f"{spelled(parent)} {vocabulary.word(word)}" if parent else vocabulary.word(word)
+        return [*(words_of(parent) if parent else []), vocabulary.word(word)]
+
+    def spelled(ngram: int) -> str:
+        words = words_of(ngram)
+        return _as_written(words, reference[line[np.argmax(ngrams.at[len(words) - 1] == ngram)]])
 
     rows = []
     for name, (ours, theirs) in zip(names, permutations(right), strict=True):

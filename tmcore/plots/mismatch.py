@@ -1,26 +1,74 @@
 """Figures on how well the memories fit the test set."""
 
+import math
+
 import plotly.graph_objects as go
 
-from tmcore.analysis import mismatch, thresholds, vocabulary
+from tmcore.analysis import controls, mismatch, thresholds, train_use, vocabulary
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.memories import SIDES
-from tmcore.analysis.mismatch import DEV_CONTROL, GAP
-from tmcore.plots.scores import interval_rows
-from tmcore.plots.theme import PALETTE, colour, line_style, new_figure, plain
+from tmcore.plots.names import short_names
+from tmcore.plots.rows import interval_rows
+from tmcore.plots.theme import (
+    BLUE,
+    SPLIT_COLOURS,
+    add_rule,
+    colour,
+    faded,
+    line_style,
+    new_figure,
+    plain,
+    score_axis,
+)
 from tmcore.retrieval.options import MATCHER_LABELS
+
+_NAMED_FILE_SHARE = 0.15  # a shorter file's name would run into its neighbour's
 
 
 def control(study: Evaluation) -> go.Figure:
-    """How much closer the test set is to dev than to an equal-sized sample of train, on each side."""
-    table = mismatch.control(study).set_index(["control", "side"]).loc[DEV_CONTROL].loc[list(SIDES)]
-    names = [f"Source ({study.corpus.source_lang})", f"Target ({study.corpus.target_lang})"]
-    x = "How much closer dev is than train (chrF), with 95% interval"
-    figure = interval_rows(names, table, "gap", x, PALETTE[:1] * 2)
-    band = {"x0": -GAP, "x1": GAP, "y0": 0, "y1": 1, "yref": "paper", "layer": "below", "line_width": 0}
-    figure.add_shape(type="rect", fillcolor="rgba(0,158,115,0.13)", **band)
+    """The gap of the leading control on each side, against the band in which a gap does not count."""
+    table = controls.leading_gaps(controls.control(study))
+    asked = [controls.CONTROLS[question] for question in table["control"]]
+    names = [f"{side.capitalize()} ({getattr(study.corpus, f'{side}_lang')})" for side in table["side"]]
+    if len(set(asked)) == 1:
+        x = f"How much closer {asked[0].split} is to {asked[0].near} than to {asked[0].far}"
+    else:
+        x = "Gap in the best match"
+    figure = interval_rows(names, table, "gap", f"{x} (chrF), with 95% interval", [BLUE] * len(names))
+    for row, each in enumerate(asked):
+        band = {"x0": -each.limit, "x1": each.limit, "y0": row - 0.5, "y1": row + 0.5}
+        figure.add_shape(
+            type="rect", fillcolor=faded(SPLIT_COLOURS["all"], 0.13), layer="below", line_width=0, **band
+        )
     figure.add_annotation(x=0, y=1, yref="paper", yanchor="bottom", text="no real gap", showarrow=False)
-    return figure.update_layout(height=230, yaxis={"autorange": False, "range": [1.5, -0.5]})
+    return figure.update_layout(height=200)
+
+
+def train_stretches(study: Evaluation) -> go.Figure:
+    """A strip along train, whose height is how often the lines there are a best match."""
+    table, files = train_use.train_stretches(study), train_use.train_files(study)
+    total = int(table["last line"].iloc[-1])
+    figure = new_figure(
+        "Line of train", "Matches per 1,000 lines", 260, xaxis={"range": [0, total], "tickformat": ","}
+    )
+    spans = table[["first line", "last line", "matches"]].to_numpy().tolist()
+    figure.add_bar(
+        x=(table["first line"] - 1 + table["last line"]) / 2,
+        y=table["matches per 1,000 lines"],
+        width=0.92 * (table["last line"] - table["first line"] + 1),
+        marker={"color": BLUE, "line": {"width": 0}},
+        customdata=[span[:2] for span in spans],
+        hovertext=[f"Lines {first:,} to {last:,}: {count:,} matches" for first, last, count in spans],
+        hoverinfo="text",
+    )
+    add_rule(figure, "y", 1000 * table["matches"].sum() / total, "dot")
+    short = short_names(files["file"].tolist())
+    for file, first, last in files[["file", "first line", "last line"]].to_numpy().tolist():
+        if len(files) > 1 and last - first >= _NAMED_FILE_SHARE * total:
+            add_rule(figure, "x", first - 1)
+            add_rule(figure, "x", last)
+            heading = {"x": (first + last) / 2, "y": 1, "yref": "paper", "yanchor": "bottom"}
+            figure.add_annotation(text=plain(short[file]), showarrow=False, **heading)
+    return figure
 
 
 def match_distribution(study: Evaluation, side: str = "source") -> go.Figure:
@@ -38,9 +86,7 @@ def match_distribution(study: Evaluation, side: str = "source") -> go.Figure:
 
 def size_curve(study: Evaluation, metric: str = "chrf") -> go.Figure:
     """TM quality against memory size. A dev set that fits train lies on train's curve."""
-    figure = new_figure(
-        "Pairs in the memory (log scale)", f"Corpus {study.label(metric)}", 380, showlegend=True
-    )
+    figure = new_figure("Pairs in the memory (log scale)", score_axis(study, metric), 380, showlegend=True)
     for name, rows in mismatch.size_curve(study, metric).groupby("name", sort=False):
         is_curve = len(rows) > 1
         figure.add_scatter(
@@ -51,13 +97,15 @@ def size_curve(study: Evaluation, metric: str = "chrf") -> go.Figure:
             line=line_style(study, name),
             marker={"size": 8} if is_curve else {"size": 16, "symbol": "star"},
         )
-    return figure.update_xaxes(
-        type="log", tickvals=mismatch.size_curve(study, metric)["pairs"].unique(), tickformat=","
-    )
+    sizes = mismatch.size_curve(study, metric)["pairs"]
+    powers = math.log10(sizes.max() / sizes.min())
+    digits = (1, 2, 5) if powers < 2 else (1, 3) if powers < 3 else (1,)
+    ticks = [digit * 10**power for power in range(len(str(sizes.max())) + 1) for digit in digits]
+    return figure.update_xaxes(type="log", tickvals=ticks, tickformat=",")
 
 
 def coverage(study: Evaluation, metric: str = "chrf", column: str = "percent") -> go.Figure:
-    """Against the threshold: the `percent` of sentences matched, or the TM's `score` on them."""
+    """For each threshold, the `percent` of sentences that are matched, or the TM's `score` on them."""
     y = (
         "Test sentences matched (%)"
         if column == "percent"
@@ -83,14 +131,17 @@ def differences(
     study: Evaluation, side: str = "target", unit: str = "character", memory: str | None = None
 ) -> go.Figure:
     """The rates of the items that most set a memory and the test set apart."""
-    memory = memory or next(iter(study.corpus.splits))
+    memory, other = vocabulary.compared_splits(study, side, memory)
     table = vocabulary.telling_items(study, side, unit, memory).groupby("frequent in").head(8)
     figure = new_figure(
         unit.capitalize(), "Occurrences per 10,000", 360, xaxis_type="category", barmode="group"
     )
-    for split, shade in ("test", PALETTE[0]), (memory, colour(study, f"TM ({memory})")):
+    for split in other, memory:
         rates = table["rate there"].where(table["frequent in"] == split, table["rate in the other"])
         figure.add_bar(
-            x=table["item"].map(plain).str.replace(" U+", "<br>U+"), y=rates, name=split, marker_color=shade
+            x=table["item"].map(plain).str.replace(" U+", "<br>U+"),
+            y=rates,
+            name=split,
+            marker_color=SPLIT_COLOURS[split],
         )
     return figure

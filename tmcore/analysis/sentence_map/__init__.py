@@ -1,0 +1,1 @@
+"""The map: sentences as points, with those spelt alike close together."""
