@@ -116,16 +116,15 @@ def typical_sentence(study: Evaluation, view: View, line: int | None = None) -> 
 def _where_matches_lie(study: Evaluation) -> str:
     split = before_test.held_out(study)[0]
     if not (step := train_use.clearest_step(study)):
-        return (
-            f"The {split} set’s matches come about as often from the earlier part of train as from the later."
-        )
+        return f"The {split} set’s matches come about as often from early in train as from late."
     more, fewer = f"among the first {step.line:,}", "a later one"
     if step.before < step.after:
         more, fewer = f"after the first {step.line:,}", "an earlier one"
     low, high = sorted([step.before, step.after])
     if not low:
         return f"All of the {split} set’s matches in train lie {more} lines."
-    return f"In train, a line {more} is a {split} sentence’s best match {high / low:.1f} times as often as {fewer}."
+    times = f"{high / low:.1f} times as often"
+    return f"In train, a line {more} is a {split} sentence’s best match {times} as {fewer}."
 
 
 @analysis(Section.MISMATCH, needs={TRAIN}, quotes_text=False, before_test=True, in_report=True)
@@ -218,7 +217,8 @@ def size_curve(study: Evaluation, view: View) -> Result:
     """The TM's score as its memory grows."""
     caption = "How the TM's score grows with the size of its memory."
     if TRAIN.is_met(study) and DEV.is_met(study):
-        caption += " A dev set that is like train lies on the curve. If its star is far better, more data like train will help little."
+        caption += " A dev set that is like train lies on the curve."
+        caption += " If its star is far better, more data like train will help little."
     draw = partial(plots.size_curve, study, view.metric)
     return Result(mismatch.size_curve(study, view.metric), caption=caption, draw=draw)
 
@@ -239,5 +239,6 @@ def coverage(study: Evaluation, view: View, column: str = "percent") -> Result:
 def false_friends(study: Evaluation, view: View) -> Result:
     """The sentences for which train has the closer source, although dev has the better translation."""
     table = mismatch.false_friends(study, view.metric)
-    answer = f"For {counted(len(table), 'test sentence')} train has the closer source, but dev has the better translation."
+    misled = counted(len(table), "test sentence")
+    answer = f"For {misled} train has the closer source, but dev has the better translation."
     return Result(table, answer)
