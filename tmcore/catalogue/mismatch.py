@@ -15,8 +15,8 @@ from tmcore.analysis.view import View
 from tmcore.analysis.wording import listed
 from tmcore.catalogue.registry import Result, Section, Variants, analysis
 from tmcore.corpus.model import counted
-from tmcore.plots import maps
 from tmcore.plots import mismatch as plots
+from tmcore.plots.sentence_map import mismatch_map
 
 _OPENINGS = {
     "matched": "the splits are well matched",
@@ -81,7 +81,7 @@ def map(study: Evaluation, view: View, side: str | None = None) -> Result:
     table = points.sentence_map(study, side)
     answer = " ".join(_how_mixed(study, each) for each in table["side"].unique()).strip()
     quoted = ["test"] if view.with_text else []  # a report must not give away train and dev
-    return Result(table, answer, caption, partial(maps.sentence_map, study, side, quoted=quoted))
+    return Result(table, answer, caption, partial(mismatch_map, study, side, quoted=quoted))
 
 
 @analysis(

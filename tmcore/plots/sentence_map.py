@@ -47,7 +47,7 @@ def placed_points(study: Evaluation, sides: Sequence[str] = SIDES) -> pd.DataFra
     return pd.concat(tables).rename_axis("position").reset_index()
 
 
-def sentence_map(
+def mismatch_map(
     study: Evaluation,
     side: str | None = None,
     colour_by: str = BY_SPLIT,
