@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.judging.codes import Codes
 from tmcore.analysis.view import View
+from tmcore.analysis.wording import with_verb
+from tmcore.corpus.model import counted
 from tmcore.errors import InputError, check_choice
 
 _BAND = 10  # of match scores
@@ -68,3 +71,14 @@ def draw_comparisons(view: View, count: int, names: Sequence[str] = ()) -> list[
         code = codes.comparison(int(study.lines[row]), [first, second])
         drawn.append(Comparison(code, sources[row], (study.output(first)[row], study.output(second)[row])))
     return drawn
+
+
+def describe_draw(view: View, count: int, names: Sequence[str] = ()) -> str:
+    """Tell the study's author what the raters will compare."""
+    pair, drawn = compared_names(view, names), len(draw_comparisons(view, count, names))
+    said = f"It asks for {counted(drawn, 'blind comparison')} of {pair[0]} with {pair[1]}."
+    if drawn < count:
+        said += " On the other sentences they are the same, or one is empty."
+    if slipped := [name for name in pair if name in misaligned(view.study)]:
+        said += f" Take care: {with_verb(slipped, 'is', 'are')} misaligned."
+    return said

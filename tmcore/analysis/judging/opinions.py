@@ -13,6 +13,7 @@ from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.judging.codes import short_digest
 from tmcore.analysis.judging.keeping import KeptChoice, kept
 from tmcore.analysis.needs import Need, require
+from tmcore.corpus.plan import AmbiguousRoles
 from tmcore.metrics.specs import metric_key
 
 FEWEST = 10  # sentences, below which no conclusion is drawn
@@ -71,9 +72,17 @@ def outdated_votes(study: Evaluation) -> int:
     return sum(vote is None for vote in _votes(study))
 
 
+def _has_direction(study: Evaluation, metric: str) -> bool:
+    try:
+        study.direction(metric)
+    except AmbiguousRoles:
+        return False
+    return True
+
+
 def rated_metrics(study: Evaluation) -> list[str]:
-    """The user's own scores, those with named raters first."""
-    own = [metric for metric in study.own_scores if metric in study.metrics]
+    """The user's own scores, those with named raters first. It must be known whether lower is better."""
+    own = [metric for metric in study.own_scores if _has_direction(study, metric)]
     return sorted(own, key=lambda metric: not by_rater(study, metric))
 
 
