@@ -10,8 +10,10 @@ from typing import Any, Unpack
 from tmcore import saved
 from tmcore.analysis import (
     baselines,
+    before_test,
     checks,
     comparison,
+    controls,
     factors,
     judging,
     leakage,
@@ -20,11 +22,14 @@ from tmcore.analysis import (
     slices,
     standing,
     thresholds,
+    train_use,
+    verdict,
     vocabulary,
 )
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.faults import tables as faults
 from tmcore.analysis.headline import headline
+from tmcore.analysis.sentence_map import points
 from tmcore.analysis.settings import SETTINGS, SettingChanges, Settings
 from tmcore.analysis.view import View
 from tmcore.cache import Results
@@ -98,9 +103,13 @@ class Study(Evaluation):
     hybrid = thresholds.hybrid
     hybrid_curve = thresholds.hybrid_curve
 
-    verdict = mismatch.verdict
+    verdict = verdict.verdict
+    map = points.sentence_map
     signs = mismatch.signs
-    control = mismatch.control
+    control = controls.control
+    typical_sentence = mismatch.typical_sentence
+    train_stretches = train_use.train_stretches
+    train_files = train_use.train_files
     match_distribution = mismatch.match_distribution
     size_curve = mismatch.size_curve
     false_friends = mismatch.false_friends
@@ -113,6 +122,7 @@ class Study(Evaluation):
     checks = checks.checks
 
     leaks = leakage.leaks
+    dev_leaks = before_test.dev_leaks
     scores_without_leaks = leakage.scores_without_leaks
 
     differences = vocabulary.telling_items

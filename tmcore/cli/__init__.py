@@ -10,6 +10,7 @@ import typer
 
 from tmcore.cli.app import app
 from tmcore.cli.cache import cache
+from tmcore.cli.clean import clean
 from tmcore.cli.compare import compare
 from tmcore.cli.console import errors
 from tmcore.cli.enrich import enrich
@@ -37,6 +38,7 @@ cli.command()(match)
 cli.command()(report)
 cli.command()(export)
 cli.command()(compare)
+cli.command()(clean)
 cli.command()(save)
 cli.command()(cache)
 cli.command()(enrich)

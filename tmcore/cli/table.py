@@ -31,7 +31,9 @@ def table(
     by: Annotated[str | None, _option("--by", "GROUPS", "length, match or label:NAME.")] = None,
     edge: Annotated[list[int] | None, _option("--edge", "N", "A length bucket's edge. Repeatable.")] = None,
     unit: Annotated[str | None, _option("--unit", "NAME", "Of lengths, or of differences.")] = None,
-    side: Annotated[str | None, _option("--side", "source|target", "Default: target.")] = None,
+    side: Annotated[
+        str | None, _option("--side", "source|target", "Default: target, or for the map both.")
+    ] = None,
     line: Annotated[int | None, _option("--line", "N", "A test line, from 1.")] = None,
     near: Annotated[float | None, _option("--near", "CHRF", "What counts as a near duplicate.")] = None,
     format: Annotated[str, _option("--format", "NAME", "text, json, csv, xlsx, md or tex.")] = "text",
