@@ -4,29 +4,38 @@ Each score and text is given once. The figures come without their points, which 
 systems that the reader chooses.
 """
 
-import json
 from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
 import plotly.graph_objects as go
 
+from tmcore.analysis import text_search
 from tmcore.analysis.comparison import TIE
+from tmcore.analysis.faults.inspection import misaligned
+from tmcore.analysis.highlights import highlights
 from tmcore.analysis.view import View
 from tmcore.analysis.wording import listed
 from tmcore.catalogue import Result, sentences
 from tmcore.corpus.model import counted
+from tmcore.plots.crowd import CROWD, MAX_MARKS
+from tmcore.plots.names import short_name
+from tmcore.plots.sentences import ARROW_LEGEND, LARGEST_MOVES, opening
+from tmcore.plots.theme import plain
+from tmcore.report.document import figure_data
 from tmcore.study import Study
 
-
-def figure_data(figure: go.Figure) -> dict[str, Any]:
-    return json.loads(figure.to_json())
+Column = tuple[str, str, Sequence[str | None]]  # its kind, its name, and a text for each sentence
 
 
 def _without_points(result: Result) -> dict[str, Any]:
-    figure = cast(go.Figure, result.figure())
-    figure.update_shapes(path="", selector={"type": "path"})
-    return figure_data(figure.update_traces(x=None, y=None, customdata=None, text=None))
+    data = figure_data(cast(go.Figure, result.figure()))
+    for trace in data["data"]:
+        if trace.get("meta") in ARROW_LEGEND:
+            trace |= dict.fromkeys(["x", "y", "customdata", "text"])
+    shapes = [shape for shape in data["layout"]["shapes"] if shape.get("name") != CROWD]
+    data["layout"]["shapes"] = [shape | {"path": ""} if "path" in shape else shape for shape in shapes]
+    return data
 
 
 def _numbers(values: np.ndarray) -> list[float | None]:
@@ -60,48 +69,98 @@ def text_statement(study: Study, metric: str = "chrf", figures_only: bool = Fals
     )
 
 
-def _texts(study: Study, metric: str, names: Sequence[str]) -> dict[str, Any]:
-    """A row a sentence, since one sentence's translations pack well side by side."""
+def outputs_shown(view: View) -> list[str]:
+    """The TM, if there is one, and the systems in rank order."""
+    study = view.study
+    return [*([view.tm] if study.tms else []), *(view.ranked_systems if study.systems else [])]
+
+
+def _columns(study: Study, view: View) -> list[Column]:
     corpus = study.corpus
-    columns: list[tuple[str, str, Sequence[str | None]]] = [
-        ("source", "Source", corpus.test.source),
-        *(("reference", "Reference", texts) for texts in study.references),
-        *(("label", name, values) for name, values in corpus.labels.items()),
-    ]
+    columns: list[Column] = [("source", "Source", corpus.test.source)] if corpus.has_source else []
+    columns += [("reference", "Reference", texts) for texts in study.references]
+    columns += [("label", name, values) for name, values in corpus.labels.items()]
     if study.tms:
-        memory, index = _best_matches(study, metric)
+        memory, index = _best_matches(study, view.metric)
         columns.append(("match", "Closest source", study.memories.texts(memory, "source", index)))
-    columns += [("output", name, study.output(name)) for name in names]
+    return columns + [("output", name, study.output(name)) for name in outputs_shown(view)]
+
+
+def _marked(study: Study, columns: Sequence[Column]) -> list[dict[str, Any]]:
+    """The starred and then the noted sentences, with the highlights of each text that has them."""
+    marks, test = study.annotations, study.corpus.test
+    rows = [
+        row for row, line in enumerate(study.lines.tolist()) if line in marks.starred or line in marks.notes
+    ]
+    against = {"match": test.source, "output": test.target}
+
+    def pieces(row: int) -> dict[int, object]:
+        return {
+            at: highlights(texts[row] or "", against[kind][row])
+            for at, (kind, _, texts) in enumerate(columns)
+            if kind in against
+        }
+
+    rows.sort(key=lambda row: study.lines[row] not in marks.starred)
+    return [{"row": row, "pieces": pieces(row)} for row in rows]
+
+
+def _texts(study: Study, view: View) -> dict[str, Any]:
+    """A row a sentence, since one sentence's translations pack well side by side."""
+    columns, marks, lines = _columns(study, view), study.annotations, set(study.lines.tolist())
+    slipped = {name: f"{short_name(study, name)} (misaligned)" for name in misaligned(study)}
+    labels = {name: short_name(study, name) for name in study.systems} | slipped
     return {
-        "columns": [{"kind": kind, "name": name} for kind, name, _ in columns],
+        "columns": [
+            {"kind": kind, "name": name, "label": labels.get(name, name)} for kind, name, _ in columns
+        ],
         "rows": list(zip(*(texts for _, _, texts in columns), strict=True)),
-        "starred": sorted(study.annotations.starred),
-        "notes": study.annotations.notes,
+        "starred": sorted(marks.starred & lines),
+        "notes": {line: note for line, note in marks.notes.items() if line in lines},
+        "marked": _marked(study, columns),
+        "search": {"apostrophe": text_search.APOSTROPHE.pattern, "ignored": text_search.IGNORED.pattern},
+    }
+
+
+def _figures(study: Study, view: View) -> dict[str, Any]:
+    """The scatter of each system and the arrows, with their wording."""
+    run, systems = {"metric": view.metric, "with_text": view.with_text}, view.ranked_systems
+    results = [sentences.gains.result(study, system=system, **run) for system in systems]
+    data: dict[str, Any] = {
+        "shares": [result.answer for result in results],
+        "gains": list(map(_without_points, results)),
+        "captions": {"gains": results[0].caption},
+        "openings": list(map(opening, study.corpus.test.source)) if view.with_text else None,
+    }
+    if not sentences.arrows.applies_to(study):
+        return data
+    result, slipped = sentences.arrows.result(study, **run), misaligned(study)
+    data["captions"]["arrows"] = result.caption
+    return data | {
+        "arrows": _without_points(result) | {"large": LARGEST_MOVES, "drawn": MAX_MARKS},
+        "wording": {
+            "movement": sentences.MOVEMENT,
+            "sameSystem": sentences.SAME_SYSTEM,
+            "legend": ARROW_LEGEND,
+        },
+        "legendNames": [plain(short_name(study, system)) for system in systems],
+        "misaligned": [
+            f"{name} is misaligned, so it gets no verdict." if name in slipped else "" for name in systems
+        ],
     }
 
 
 def explorer_data(study: Study, view: View) -> dict[str, Any]:
-    metric, with_text = view.metric, view.with_text
-    tm = view.tm if study.tms else None
+    metric, tm = view.metric, view.tm if study.tms else None
     data: dict[str, Any] = {
         "tm": tm,
-        "systems": study.systems,
+        "systems": view.ranked_systems if study.systems else [],
+        "lines": study.lines.tolist(),
         "direction": study.direction(metric),
         "tie": TIE,
         "decimals": view.decimals,
         "scores": [(name, _numbers(study.sentence_scores(name, metric))) for name in view.contenders],
         "match": _numbers(study.match_scores(tm)) if tm else None,
-        "texts": _texts(study, metric, view.contenders) if with_text else None,
-        "wording": {"movement": sentences.MOVEMENT, "sameSystem": sentences.SAME_SYSTEM},
-        "captions": {},
+        "texts": _texts(study, view) if view.with_text else None,
     }
-    run = {"metric": metric, "with_text": with_text}
-    if sentences.gains.applies_to(study):
-        results = [sentences.gains.result(study, system=system, **run) for system in study.systems]
-        data["shares"] = [result.answer for result in results]
-        data["gains"] = list(map(_without_points, results))
-        data["captions"]["gains"] = results[0].caption
-    if sentences.arrows.applies_to(study):
-        result = sentences.arrows.result(study, **run)
-        data["arrows"], data["captions"]["arrows"] = _without_points(result), result.caption
-    return data
+    return data | _figures(study, view) if sentences.gains.applies_to(study) else data

@@ -1,48 +1,40 @@
-"""The report: one HTML file that works offline and makes no request."""
+"""A study's report: one HTML file that works offline, and in which its reader can answer."""
 
-import base64
-import gzip
-import hashlib
-import json
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 
-import jinja2
-from plotly.offline import get_plotlyjs
-
+from tmcore.analysis.headline import headline_parts
+from tmcore.analysis.judging.drawing import draw_comparisons
+from tmcore.analysis.needs import TEST, require
 from tmcore.analysis.view import View
+from tmcore.corpus import Corpus
+from tmcore.corpus.model import counted
 from tmcore.corpus.protection import output_file, protect_inputs
+from tmcore.errors import InputError
 from tmcore.files import write_bytes
 from tmcore.report import methods, sections
-from tmcore.report.explorer import explorer_data, figure_data, text_statement
-from tmcore.report.tables import shown_columns
+from tmcore.report.document import document_bytes
+from tmcore.report.explorer import explorer_data, outputs_shown, text_statement
+from tmcore.report.html_file import SUFFIXES
+from tmcore.report.judging.files import Words, answering_data
+from tmcore.report.judging.words import words_for
 from tmcore.study import Study
 
-SUFFIXES = (".html", ".htm")
 
-_TEMPLATES = resources.files("tmcore.report") / "templates"
-_SCRIPTS = ("figures.js", "sentences.js", "explorer.js", "start.js")
-
-
-def _asset(name: str) -> str:
-    return (_TEMPLATES / name).read_text(encoding="utf-8")
+def _about(corpus: Corpus) -> list[str]:
+    sizes = (f"{name}\N{NO-BREAK SPACE}{len(pairs):,}" for name, pairs in corpus.splits.items())
+    languages = f"{corpus.source_lang} to {corpus.target_lang}"
+    return [" · ".join([languages, *sizes]), *filter(None, [corpus.description])]
 
 
-def _policy(scripts: Sequence[str]) -> str:
-    """No request of any kind, and no script but ours. Plotly's WebGL needs eval."""
-    hashes = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts)
-    allowed = " ".join(f"'sha256-{digest}'" for digest in hashes)
-    return (
-        f"default-src 'none'; script-src {allowed} 'unsafe-eval'; style-src 'unsafe-inline'; "
-        "img-src data: blob:; base-uri 'none'; form-action 'none'"
-    )
-
-
-def _packed(data: object) -> str:
-    """Base64 of gzipped JSON: small, and no sentence in it can end its element."""
-    as_json = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(as_json.encode(errors="replace"), 4, mtime=0)).decode()
+def _assets(with_text: bool, with_comparisons: bool) -> list[str]:
+    """The scripts start in this order."""
+    assets = ["sentences.css"]
+    if with_text:
+        assets += ["answers.css", "answers.js", "search.js", "cards.js", "list.js"]
+    if with_comparisons:
+        assets.append("comparisons.js")
+    return [*assets, "explorer.js"]
 
 
 def report_bytes(
@@ -52,41 +44,48 @@ def report_bytes(
     title: str | None = None,
     notes: str | None = None,
     figures_only: bool = False,
+    judge: int = 0,
+    between: Sequence[str] = (),
+    words: Words = None,
 ) -> bytes:
-    """`metrics` are added to chrF, chrF++ and BLEU, and the first of them leads the findings and figures.
-
-    The title and notes default to those of the study.
-    """
+    """Make the report. `write_report` describes the arguments."""
+    require(study, TEST)
+    if judge and figures_only:
+        raise InputError("Blind comparisons quote sentences, so a figures-only report cannot have them.")
+    said = words_for(study, words)
     metric, metrics = sections.chosen_metrics(study, metrics)
     view = View.resolve(study, metric, with_text=not figures_only)
-    parts = sections.sections(view, metrics)
-    figures = {block.name: block.result.figure() for blocks in parts.values() for block in blocks}
-    explorer = explorer_data(study, view)
-    drawn = {name: figure_data(figure) for name, figure in figures.items() if figure is not None}
-    data = {"figures": drawn, "explorer": explorer}
-    scripts = [get_plotlyjs(), "\n".join(map(_asset, _SCRIPTS))]
-    templates = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    page = templates.from_string(_asset("report.html")).render(
-        study=study,
-        title=title or study.annotations.title or study.corpus.name,
+    drawn = draw_comparisons(view, judge, between) if judge else []
+    lead, chapters = sections.lead_and_chapters(view, metrics)
+    answer, explorer = headline_parts(view), explorer_data(study, view)
+    warnings, more_warnings = sections.first_warnings(study, " ".join(answer))
+    answering = answering_data(study, said, drawn, outputs_shown(view)) if view.with_text else {}
+    statement = text_statement(study, metric, figures_only)
+    if drawn:
+        statement += f" It also holds {counted(len(drawn), 'blind comparison')}."
+    return document_bytes(
+        title or study.annotations.title or study.corpus.name,
+        about=_about(study.corpus),
+        answer=answer,
+        lead=lead,
+        warnings=warnings,
         notes=study.annotations.summary if notes is None else notes,
-        findings=sections.main_findings(view),
-        cautions=sections.cautions(study),
-        statement=text_statement(study, metric, figures_only),
-        sections=parts,
+        statement=statement,
+        chapters=chapters,
+        template="report.html",
+        assets=_assets(view.with_text, bool(drawn)),
+        data={"explorer": explorer, **answering},
+        more_warnings=more_warnings,
         view=view,
         explorer=explorer,
+        comparisons=drawn,
+        words=said,
+        inputs=sections.data_chapter(study),
         method=methods.methods_paragraph(study, metrics),
         signatures=study.signatures(metrics),
         hashes=methods.input_hashes(study),
         versions=methods.versions(),
-        shown_columns=shown_columns,
-        policy=_policy(scripts),
-        style=_asset("report.css"),
-        scripts=scripts,
-        data=_packed(data),
     )
-    return page.encode(errors="replace")
 
 
 def write_report(
@@ -97,8 +96,30 @@ def write_report(
     title: str | None = None,
     notes: str | None = None,
     figures_only: bool = False,
+    judge: int = 0,
+    between: Sequence[str] = (),
+    words: Words = None,
 ) -> None:
-    """Write `report_bytes` to a file."""
+    """Write one HTML file with the findings, figures, sentences and method.
+
+    Args:
+        metrics: Added to chrF, chrF++ and BLEU. The first of them leads the findings and figures.
+        title, notes: By default, those of the study.
+        figures_only: Leave out all corpus text.
+        judge: The number of blind comparisons to add.
+        between: Up to two systems or TMs to compare blind. By default, the best system and the best TM.
+        words: Replacements for the English words that ask for answers, such as `{"both": "Les deux"}`.
+    """
     path = output_file(path, *SUFFIXES)
     protect_inputs(study.corpus, [path])
-    write_bytes(path, report_bytes(study, metrics, title=title, notes=notes, figures_only=figures_only))
+    content = report_bytes(
+        study,
+        metrics,
+        title=title,
+        notes=notes,
+        figures_only=figures_only,
+        judge=judge,
+        between=between,
+        words=words,
+    )
+    write_bytes(path, content)

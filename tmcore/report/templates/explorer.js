@@ -1,34 +1,31 @@
 // Fills the scatter and the arrows with the chosen systems' points, and keeps the selection.
 
-const HOVER_CHARACTERS = 70;
-const PLOTLY_ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "%{": "%&#123;", $: "&#36;" };
-
-function opening(text) {
-  const characters = [...text.slice(0, 2 * HOVER_CHARACTERS + 1)];
-  const cut = characters.slice(0, HOVER_CHARACTERS).join("") + (characters.length > HOVER_CHARACTERS ? "…" : "");
-  return cut.replace(/[&<>$]|%\{/g, (found) => PLOTLY_ESCAPES[found]);
-}
+const MOST_SVG_MARKS = 4000;
+const filled = (wording, values) => wording.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 class Explorer {
   constructor(data) {
     this.data = data;
     this.scores = new Map(data.scores);
-    this.lines = data.scores[0][1].map((_, at) => at + 1);
-    this.openings = data.gains && data.texts?.rows.map(([source]) => opening(source));
+    this.rows = [...data.lines.keys()];
     this.selection = null; // a Set of lines
     this.list = data.texts && new SentenceList(this);
   }
 
-  async start() {
+  start() {
     for (const id of ["system", "start"]) byId(id)?.addEventListener("change", () => this.update());
     byId("clear").addEventListener("click", () => this.select(null));
-    await this.update();
-    for (const id of ["gains", "arrows"].filter(byId)) {
-      const linesOf = ({ points }) => new Set(points.map((point) => point.customdata).filter(Boolean));
-      byId(id).on("plotly_selected", (event) => (event?.range || event?.lassoPoints) && this.select(linesOf(event), id));
-      byId(id).on("plotly_click", (event) => setTimeout(() => this.select(linesOf(event))));
-      byId(id).on("plotly_deselect", () => this.select(null, id));
+    for (const place of ["gains", "arrows"].map(byId).filter(Boolean)) {
+      place.addEventListener("firstdrawn", () => this.listenTo(place));
     }
+    return this.update();
+  }
+
+  listenTo(place) {
+    const linesOf = ({ points }) => new Set(points.map((point) => point.customdata).filter(Boolean));
+    place.on("plotly_selected", (event) => (event?.range || event?.lassoPoints) && this.select(linesOf(event), place.id));
+    place.on("plotly_click", (event) => setTimeout(() => this.select(linesOf(event))));
+    place.on("plotly_deselect", () => this.select(null, place.id));
   }
 
   // The system, and the one at which the arrows start.
@@ -37,55 +34,68 @@ class Explorer {
   }
 
   // NaN where either has no score.
-  difference(name, other, line) {
-    return (this.scores.get(name)[line - 1] ?? NaN) - (this.scores.get(other)[line - 1] ?? NaN);
+  difference(name, other, row) {
+    return (this.scores.get(name)[row] ?? NaN) - (this.scores.get(other)[row] ?? NaN);
   }
 
-  lead(name, other, line) {
-    return this.data.direction * this.difference(name, other, line);
+  lead(name, other, row) {
+    return this.data.direction * this.difference(name, other, row);
   }
 
-  marks(trace, lines, system) {
+  marks(trace, rows, system) {
+    const { match, tm, lines, openings } = this.data;
     return {
       ...trace,
-      x: lines.map((line) => this.data.match[line - 1]),
-      y: lines.map((line) => this.difference(system, this.data.tm, line)),
-      customdata: lines,
-      text: this.openings && lines.map((line) => this.openings[line - 1]),
-      selectedpoints: this.selection && [...lines.keys()].filter((at) => this.selection.has(lines[at])),
+      type: this.rows.length > MOST_SVG_MARKS ? "scattergl" : "scatter",
+      x: rows.map((row) => match[row]),
+      y: rows.map((row) => this.difference(system, tm, row)),
+      customdata: rows.map((row) => lines[row]),
+      text: openings && rows.map((row) => openings[row]),
+      selectedpoints: this.selection && [...rows.keys()].filter((at) => this.selection.has(lines[rows[at]])),
     };
   }
 
   drawGains(system) {
     const { tm, tie, gains, shares, systems } = this.data;
     const { data, layout } = gains[systems.indexOf(system)];
-    const sides = [(lead) => lead >= -tie, (lead) => lead < -tie];
-    const lines = sides.map((holds) => this.lines.filter((line) => holds(this.lead(system, tm, line))));
+    const sides = { better: (lead) => lead >= -tie, worse: (lead) => lead < -tie };
+    const rowsOf = (side) => this.rows.filter((row) => sides[side](this.lead(system, tm, row)));
     byId("share").textContent = shares[systems.indexOf(system)];
-    return draw(byId("gains"), { layout, data: data.map((trace, at) => this.marks(trace, lines[at], system)) });
+    const traces = data.map((trace) => (trace.meta in sides ? this.marks(trace, rowsOf(trace.meta), system) : trace));
+    return showFigure(byId("gains"), { layout, data: traces });
   }
 
+  // The longest moves are large arrows, the next ones small arrows, and the rest only dots.
   drawArrows(system, start) {
-    const { tm, tie, match, arrows, wording } = this.data;
+    const { tm, tie, match, arrows, wording, legendNames, systems, misaligned } = this.data;
     const changes = { better: (lead) => lead > tie, worse: (lead) => lead < -tie, same: (lead) => Math.abs(lead) <= tie };
-    const scored = this.lines.filter((line) => !Number.isNaN(this.difference(system, tm, line)));
-    const linesOf = (change) => scored.filter((line) => changes[change](this.lead(system, start, line)));
+    const moves = this.rows.map((row) => this.lead(system, start, row));
+    const scored = this.rows.filter((row) => !Number.isNaN(moves[row] + this.difference(system, tm, row)));
+    const longest = [...scored].sort((a, b) => Math.abs(moves[b]) - Math.abs(moves[a]));
+    const [large, drawn] = [arrows.large, arrows.drawn].map((count) => new Set(longest.slice(0, count)));
+    const rowsOf = (change) => scored.filter((row) => changes[change](moves[row]));
+    const names = { system: legendNames[systems.indexOf(system)], against: legendNames[systems.indexOf(start)] };
+
     const counts = {};
     const data = arrows.data.map((trace) => {
-      const lines = linesOf(trace.legendgroup);
-      const count = (counts[trace.legendgroup] = formatCount(lines.length));
-      return { ...this.marks(trace, lines, system), name: trace.name.replace(/[\d,]+$/, count) };
+      const rows = rowsOf(trace.meta);
+      const count = (counts[trace.meta] = formatCount(rows.length));
+      const size = rows.map((row) => (large.has(row) && trace.meta !== "same" ? 10 : drawn.has(row) ? 5 : 3));
+      const name = filled(wording.legend[trace.meta], { ...names, count });
+      return { ...this.marks(trace, rows, system), name, marker: { ...trace.marker, size } };
     });
-    const point = (name, line) => `${match[line - 1].toFixed(4)},${this.difference(name, tm, line).toFixed(4)}`;
+    const point = (name, row) => `${match[row].toFixed(4)},${this.difference(name, tm, row).toFixed(4)}`;
     const shapes = arrows.layout.shapes.map((shape) => {
-      if (!shape.name) return shape;
-      const path = linesOf(shape.name).map((line) => `M${point(start, line)}L${point(system, line)}`).join("");
+      if (shape.type !== "path") return shape;
+      const [change, isLarge] = [shape.name.split(" ").pop(), shape.name.startsWith("largest")];
+      const rows = rowsOf(change).filter((row) => drawn.has(row) && large.has(row) === isLarge);
+      const path = rows.map((row) => `M${point(start, row)}L${point(system, row)}`).join("");
       return { ...shape, path, visible: Boolean(path) };
     });
-    const said = { system, against: start, ...counts };
-    const sentence = system === start ? wording.sameSystem : wording.movement;
-    byId("movement").textContent = sentence.replace(/\{(\w+)\}/g, (_, name) => said[name]);
-    return draw(byId("arrows"), { layout: { ...arrows.layout, shapes }, data });
+    const noVerdict = misaligned[systems.indexOf(system)] || misaligned[systems.indexOf(start)];
+    const movement = filled(wording.movement, { system, against: start, ...counts });
+    byId("movement").textContent = system === start ? wording.sameSystem : noVerdict || movement;
+    return showFigure(byId("arrows"), { layout: { ...arrows.layout, shapes }, data });
   }
 
   select(selection, drawnIn) {
@@ -99,8 +109,9 @@ class Explorer {
     byId("clear").hidden = !this.selection;
     byId("count").textContent = this.selection ? `Lines ${[...this.selection].sort((a, b) => a - b).join(", ")}` : "";
     this.list?.update();
-    this.list?.showMarked();
     if (byId("gains") && drawnIn !== "gains") await this.drawGains(system);
     if (byId("arrows") && drawnIn !== "arrows") await this.drawArrows(system, start);
   }
 }
+
+starters.push((data) => byId("clear") && new Explorer(data.explorer).start());
