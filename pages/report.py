@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -7,6 +7,7 @@ from tmcore.corpus.archive import SUFFIX
 from tmcore.dashboard import notes, state
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
+from tmcore.dashboard.judging import show_sending
 from tmcore.dashboard.report_exports import file_name, show_exports, show_side_by_side
 from tmcore.report.explorer import text_statement
 from tmcore.report.page import report_bytes
@@ -26,7 +27,8 @@ def choose_metric() -> Sequence[str]:
 
 def report() -> None:
     ui.answer(
-        "One HTML file with the findings, figures and method. It needs only a browser, and works offline."
+        "One HTML file with the findings, figures and method. It needs only a browser, and works offline. "
+        "Its reader can comment on any sentence, and send a small file back."
     )
     notes.title_box()
     notes.summary_box()
@@ -68,7 +70,13 @@ def side_by_side() -> None:
     show_side_by_side()
 
 
-views = {"Report": report, "Exports": exports, "Save": save, "Side by side": side_by_side}
+views: dict[str, Callable[[], None]] = {
+    "Report": report,
+    "Blind comparisons": partial(show_sending, study),
+    "Exports": exports,
+    "Save": save,
+    "Side by side": side_by_side,
+}
 view, tab = ui.open_tab(list(views), "share")
 with tab:
     views[view]()

@@ -31,11 +31,17 @@ ENGLISH = {
 }
 
 
+def kept_words(study: Study) -> dict[str, str]:
+    """The words typed on the Report page. A saved study may hold anything in their place."""
+    kept = study.annotations.kept.get(KEPT)
+    items = kept.items() if isinstance(kept, dict) else ()
+    return {name: word for name, word in items if name in ENGLISH and isinstance(word, str)}
+
+
 def words_for(study: Study, given: Mapping[str, object] | None = None) -> dict[str, str]:
     """Return every word: as given, or else as kept with the study, or else in English."""
-    kept = study.annotations.kept.get(KEPT)
     words = dict(ENGLISH)
-    for name, word in {**(kept if isinstance(kept, dict) else {}), **(given or {})}.items():
+    for name, word in {**kept_words(study), **(given or {})}.items():
         check_choice("word", name, ENGLISH)
         if not isinstance(word, str):
             raise InputError(f"The word '{name}' must be a text in quotes.")

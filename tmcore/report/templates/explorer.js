@@ -16,7 +16,7 @@ class Explorer {
     for (const id of ["system", "start"]) byId(id)?.addEventListener("change", () => this.update());
     byId("clear").addEventListener("click", () => this.select(null));
     for (const place of ["gains", "arrows"].map(byId).filter(Boolean)) {
-      place.addEventListener("firstdrawn", () => this.listenTo(place));
+      place.addEventListener("newplot", () => this.listenTo(place));
     }
     return this.update();
   }

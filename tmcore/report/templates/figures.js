@@ -36,7 +36,7 @@ function fittedLayout(original, width, forPrint) {
   if (title?.text) title.text = wrapped(title.text, Math.floor((width - (layout.margin.l ?? 0)) / CHARACTER_WIDTH));
   // A finger on a figure must scroll the page. The figure's buttons turn selecting on.
   if (!layout.dragmode || isTouched) layout.dragmode = false;
-  if (forPrint && !rows) layout.height = Math.min(layout.height, PRINT_HEIGHT);
+  if (forPrint) layout.height = Math.min(layout.height, rows ? Math.max(PRINT_HEIGHT, 130 + 16 * rows) : PRINT_HEIGHT);
   layout.modebar = { orientation: "v", bgcolor: "#ffffffcc", color: "#8a8f98", activecolor: "#0072b2" };
   return layout;
 }
@@ -50,14 +50,16 @@ function draw(place, forPrint = false) {
   const { data, layout } = figures.get(place);
   const traces = data.map((trace) => ({ ...trace, type: trace.type === "scattergl" && !hasWebGL() ? "scatter" : trace.type }));
   const tools = layout.dragmode ? ["select2d", "lasso2d", "zoom2d", "resetScale2d"] : [];
-  const isFirst = !place.on;
+  // After a change of width, plotly would move the legend only once the page is printed.
+  if (place.layout && place.layout.width !== width) Plotly.purge(place);
+  const isNew = !place.on;
   const drawing = Plotly.react(place, traces, fittedLayout(layout, width, forPrint), {
     displaylogo: false,
     displayModeBar: isTouched ? tools.length > 0 : "hover",
     modeBarButtons: [[...tools, "toImage"]],
     toImageButtonOptions: { format: "svg", filename: place.dataset.figure ?? place.id },
   });
-  if (isFirst) place.dispatchEvent(new Event("firstdrawn"));
+  if (isNew) place.dispatchEvent(new Event("newplot"));
   return drawing;
 }
 
