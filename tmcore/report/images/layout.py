@@ -1,30 +1,29 @@
 """A screen figure laid out again for a paper's column, with its labels wrapped to fit."""
 
+import html
 import math
-import re
-import textwrap
 from typing import Any
 
 import plotly.graph_objects as go
+
+from tmcore.plots.names import LONGEST, text_width
+from tmcore.plots.theme import wrapped
 
 # Figures are laid out this wide and then shrunk, so that marks sized for a screen suit the page.
 COLUMN_PIXELS = 440
 _PLOT_PIXELS = 380  # the most height, unless rows of names need more
 _FONT_PIXELS = 14  # 7.4 pt in print
 _LINE_PIXELS = 19
-_LINE_CHARACTERS = 52
-_LABEL_CHARACTERS = 26
+_LINE_CHARACTERS = 52  # across one column
+_UPRIGHT_TITLE_CHARACTERS = 36
+_FEWEST_CHARACTERS = 12  # narrower lines are harder to read than turned ones
 
 
 def _wrap(text: str | None, width: int) -> str | None:
-    """Plotly never wraps by itself. Text that has other tags than line breaks stays as it is."""
-    if not text or "<" in text.replace("<br>", "") or len(text) <= width:
+    """Wrap text that is already escaped. Text that has other tags than line breaks stays as it is."""
+    if not text or "<" in text.replace("<br>", "") or len(html.unescape(text)) <= width:
         return text
-    lines = [
-        line for part in text.split("<br>") for line in textwrap.wrap(part, width, break_long_words=False)
-    ]
-    character = r"(?:&#?\w+;|.)"  # an escaped character must stay whole
-    return "<br>".join(part for line in lines for part in re.findall(f"{character}{{1,{width}}}", line))
+    return "<br>".join(wrapped(html.unescape(line), width) for line in text.split("<br>"))
 
 
 def _line_count(text: str | None) -> int:
@@ -32,15 +31,12 @@ def _line_count(text: str | None) -> int:
 
 
 def _place_legend(figure: go.Figure, characters: int) -> int:
-    """Puts the legend under the plot, and returns how many lines it takes there."""
+    """Put the legend under the plot, and return how many lines it takes there."""
     entries = [
         trace for trace in figure.data if trace.name and getattr(trace, "showlegend", None) is not False
     ]
-    if (
-        figure.layout.showlegend is False
-        or not entries
-        or (len(entries) < 2 and not figure.layout.showlegend)
-    ):
+    is_shown = len(entries) > 1 if figure.layout.showlegend is None else figure.layout.showlegend
+    if not (is_shown and entries):
         return 0
     across = max(1, characters // (max(len(trace.name) for trace in entries) + 7))
     for trace in entries:
@@ -54,7 +50,8 @@ def _place_legend(figure: go.Figure, characters: int) -> int:
     return math.ceil(lines / across) + _line_count(figure.layout.legend.title.text)
 
 
-def _wrapped_categories(figure: go.Figure, letter: str) -> dict[str, str | None]:
+def _categories(figure: go.Figure, letter: str) -> list[str]:
+    """The texts that label the x or the y axis."""
     labels: list[object] = []
     for trace in figure.data:
         values = getattr(trace, letter, None)
@@ -62,61 +59,75 @@ def _wrapped_categories(figure: go.Figure, letter: str) -> dict[str, str | None]
             labels.extend(values)
         elif trace.type in ("box", "violin"):  # its name is its category
             labels.append(trace.name)
-    texts = [label for label in dict.fromkeys(labels) if isinstance(label, str)]
-    upright = _LINE_CHARACTERS // max(1, len(texts))  # if they fit side by side, they need not be turned
-    width = min(upright, _LABEL_CHARACTERS) if letter == "x" and upright >= 12 else _LABEL_CHARACTERS
-    return {text: _wrap(text, width) for text in texts}
+    return [label for label in dict.fromkeys(labels) if isinstance(label, str)]
 
 
-def _fit_axes(figure: go.Figure, characters: int) -> int:
-    """Wraps labels and titles, and returns the height that keeps wrapped rows apart."""
-    across, down = _wrapped_categories(figure, "x"), _wrapped_categories(figure, "y")
-    for axes, labels, room in (
-        (figure.select_xaxes(), across, characters - 4),
-        (figure.select_yaxes(), down, 36),
-    ):
-        for axis in axes:
-            start, end = axis.domain or (0, 1)
-            axis.update(automargin=True, tickfont_size=_FONT_PIXELS, labelalias=axis.labelalias or labels)
-            axis.title.update(text=_wrap(axis.title.text, max(12, int(room * (end - start)))), standoff=6)
-            axis.title.font.size = _FONT_PIXELS
-            if axis.ticktext:  # already broken to stand upright
-                axis.update(tickangle=0, tickfont_size=_FONT_PIXELS - 2)
-    if any(_line_count(label) > 1 for label in across.values()):
+def _fit_axis(axis: Any, labels: dict[str, str | None], title_characters: int) -> None:
+    start, end = axis.domain or (0, 1)
+    title = _wrap(axis.title.text, max(_FEWEST_CHARACTERS, int(title_characters * (end - start))))
+    axis.title.update(text=title, standoff=6, font_size=_FONT_PIXELS)
+    axis.update(automargin=True, labelalias=labels | (axis.labelalias or {}))
+    axis.tickfont.size = _FONT_PIXELS - 2 if axis.ticktext else _FONT_PIXELS
+
+
+def _fit_rows(figure: go.Figure) -> tuple[int, int]:
+    """Fit the y axes. Return the height that keeps their rows apart, and their labels' characters."""
+    rows = {text: _wrap(text, LONGEST) for text in _categories(figure, "y")}
+    for axis in figure.select_yaxes():
+        _fit_axis(axis, rows, _UPRIGHT_TITLE_CHARACTERS)
+    tallest = max(map(_line_count, rows.values()), default=0)
+    widest = max((text_width(html.unescape(text)) for text in rows), default=0)
+    return 70 + _LINE_PIXELS * len(rows) * tallest, min(widest, LONGEST)
+
+
+def _fit_columns(figure: go.Figure, characters: int) -> int:
+    """Fit the x axes into `characters`. Return the lines that the headings of a heat map take."""
+    texts = _categories(figure, "x")
+    each = characters // max(1, len(texts))
+    width = min(each, LONGEST) if each >= _FEWEST_CHARACTERS else LONGEST
+    columns = {text: _wrap(text, width) for text in texts}
+    for axis in figure.select_xaxes():
+        _fit_axis(axis, columns, characters - 4)
+    if any(_line_count(label) > 1 for label in columns.values()):
         figure.update_xaxes(autotickangles=[0, 90])  # slanted lines would run into their neighbours
-    tallest = max(map(_line_count, down.values()), default=0)
-    return 60 + _LINE_PIXELS * len(down) * tallest if tallest > 1 else 0
+    return max(map(_line_count, figure.layout.xaxis.ticktext or ()), default=0)
 
 
-def for_print(original: go.Figure) -> dict[str, Any]:
-    """One column wide; two columns if three or more panels stand side by side."""
-    figure = go.Figure(original)
-    layout = figure.layout
-    panels = len({axis.domain for axis in figure.select_xaxes() if axis.domain}) or 1
-    columns = 2 if panels > 2 else 1
-    characters = columns * _LINE_CHARACTERS
-    legend_lines = _place_legend(figure, characters)
-    tallest = max(_PLOT_PIXELS, 60 + _LINE_PIXELS * len(_wrapped_categories(figure, "y")))
-    plot_height = max(min(layout.height or tallest, tallest), _fit_axes(figure, characters))
-
+def _place_titles(figure: go.Figure, characters: int, panels: int) -> int:
+    """Wrap the figure's title and its panels' headings, and return the lines that they take."""
     headings = list(figure.select_annotations({"yref": "paper", "yanchor": "bottom"}))
     for heading in headings:
         heading.update(text=_wrap(heading.text, (characters - 8) // panels), font_size=_FONT_PIXELS)
-    layout.title.update(
-        text=_wrap(layout.title.text, characters), font_size=_FONT_PIXELS + 1, automargin=False
-    )
-    layout.title.update(
-        xref="container", x=0.01, xanchor="left", yref="container", y=1, yanchor="top", pad_t=18
-    )
-    top_lines = _line_count(layout.title.text) + max((_line_count(h.text) for h in headings), default=0)
-    layout.update(
+    title = figure.layout.title
+    title.update(text=_wrap(title.text, characters), font_size=_FONT_PIXELS + 1, automargin=False)
+    title.update(xref="container", x=0.01, xanchor="left", yref="container", y=1, yanchor="top", pad_t=18)
+    return _line_count(title.text) + max((_line_count(heading.text) for heading in headings), default=0)
+
+
+def _has_colour_bar(figure: go.Figure) -> bool:
+    markers = (trace.to_plotly_json().get("marker", {}) for trace in figure.data)
+    return any("colorbar" in marker for marker in markers)
+
+
+def for_print(original: go.Figure) -> dict[str, Any]:
+    """Lay a figure out one column wide. Panels side by side, and heat maps, take two columns."""
+    figure = go.Figure(original)
+    panels = len({axis.domain for axis in figure.select_xaxes() if axis.domain}) or 1
+    columns = 2 if panels > 1 or _has_colour_bar(figure) else 1
+    characters = columns * _LINE_CHARACTERS
+    rows_height, row_characters = _fit_rows(figure)
+    heading_lines = _fit_columns(figure, characters - row_characters)
+    legend_lines = _place_legend(figure, characters)
+    top_lines = _place_titles(figure, characters, panels)
+    plot_height = max(min(figure.layout.height or _PLOT_PIXELS, _PLOT_PIXELS), rows_height)
+    figure.layout.update(
         width=columns * COLUMN_PIXELS,
-        height=plot_height + _LINE_PIXELS * (legend_lines + top_lines),
+        height=plot_height + _LINE_PIXELS * (legend_lines + top_lines + heading_lines),
         margin={"l": 8, "r": 14, "b": 8, "t": 12 + _LINE_PIXELS * top_lines},
         font={"size": _FONT_PIXELS, "color": "#222"},
         paper_bgcolor="white",
     )
-    layout.updatemenus = layout.sliders = ()
+    figure.layout.updatemenus = figure.layout.sliders = ()
 
     printable = figure.to_dict()
     for trace in printable["data"]:
