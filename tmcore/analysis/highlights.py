@@ -91,13 +91,13 @@ def highlights(text: str, against: str) -> list[Piece]:
         moved, elsewhere = _take(ours, added, moved_here), _take(theirs, dropped, moved_away)
         lacking = {at: theirs[at] for at in dropped if at not in elsewhere}
         for at in added:
-            pieces.append((spaces[at], SAME))
-            if at in moved:
-                pieces.append((ours[at], MOVED))
-            elif (variant := _variant_of(ours[at], lacking)) is None:
-                pieces.append((ours[at], ADDED))
+            variant = None if at in moved else _variant_of(ours[at], lacking)
+            if variant is None:
+                kind = MOVED if at in moved else ADDED
+                continues_a_run = at != added.start and pieces[-1][1] == kind
+                pieces += [(spaces[at], kind if continues_a_run else SAME), (ours[at], kind)]
             else:
-                pieces += _character_pieces(ours[at], lacking.pop(variant))
+                pieces += [(spaces[at], SAME), *_character_pieces(ours[at], lacking.pop(variant))]
         pieces.append(("".join(their_spaces[at] + word for at, word in lacking.items()).strip(), DROPPED))
         pieces += [(spaces[at] + ours[at], SAME) for at in same]
     pieces.append((spaces[-1], SAME))

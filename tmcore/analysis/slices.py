@@ -35,14 +35,20 @@ def usable_groupings(study: Evaluation) -> list[str]:
     return [by for by in groupings(study) if by not in too_many]
 
 
+@remembered
+def source_lengths(study: Evaluation, unit: str) -> np.ndarray:
+    """Each test source's length in words, or in characters without spaces."""
+    split = map(str.split, study.corpus.test.source)
+    return np.array([len(words) if unit == "words" else sum(map(len, words)) for words in split])
+
+
 def _by_length(study: Evaluation, edges: Sequence[int] | None, unit: str) -> pd.Categorical:
     """Edges 10 and 20 give <10, 10–20 and >20: each later edge closes a bucket."""
     check_choice("unit", unit, DEFAULT_EDGES)
     edges = sorted(set(edges or DEFAULT_EDGES[unit]))
     if edges[0] < 1 or len(edges) > 30:
         raise InputError("Give up to 30 bucket edges, each 1 or more.")
-    split = map(str.split, study.corpus.test.source)
-    lengths = [len(words) if unit == "words" else sum(map(len, words)) for words in split]
+    lengths = source_lengths(study, unit)
     starts = [edges[0], *(edge + 1 for edge in edges[1:])]
     middle = [f"{a}–{b - 1}" if a < b - 1 else f"{a}" for a, b in pairwise(starts)]
     last = f">{edges[-1]}" if middle else f"≥{edges[0]}"

@@ -28,8 +28,21 @@ def as_typed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+class TextIndex:
+    """Texts that are searched again and again. Each form of them is made once."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = list(texts)
+        self._forms: dict[bool, list[str]] = {}
+
+    def matching(self, query: str, exact: bool = False) -> np.ndarray:
+        form = as_typed if exact else folded
+        if exact not in self._forms:
+            self._forms[exact] = list(map(form, self._texts))
+        wanted = form(query)
+        return np.array([wanted in text for text in self._forms[exact]], bool)
+
+
 def matching(texts: Iterable[str], query: str, exact: bool = False) -> np.ndarray:
     """Tell which texts hold the query. Unless `exact`, case, accents and kinds of apostrophe are ignored."""
-    form = as_typed if exact else folded
-    wanted = form(query)
-    return np.array([wanted in form(text) for text in texts], bool)
+    return TextIndex(texts).matching(query, exact)

@@ -9,10 +9,12 @@ from tmcore import plots
 from tmcore.analysis import comparison, leakage
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.needs import RIVAL, SYSTEM
+from tmcore.analysis.ranking import ranking as ranking_table
 from tmcore.analysis.standing import standing as standing_table
 from tmcore.analysis.verdicts import how_many_beat, quoted, sentence, who_fails
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
+from tmcore.plots.rows import misaligned_note
 
 
 def significance(view: View, test: str = "randomisation") -> str:
@@ -55,6 +57,45 @@ def standing(study: Evaluation, view: View, test: str = "randomisation") -> Resu
     return Result(table, caption=caption, overview=overview)
 
 
+def _best_against_runner_up(view: View, table: pd.DataFrame) -> str:
+    ranked = table.dropna(subset="rank").to_dict("records")
+    if not ranked:
+        return f"No system can be ranked: each is misaligned or has no {view.label} score."
+    best, places = ranked[0], view.decimals
+    name, score = quoted([best["system"]]), f"{best['score']:.{places}f} {view.label}"
+    if len(ranked) == 1:
+        return f"{name} is the only system that can be ranked, at {score}."
+    runner_up = quoted([ranked[1]["system"]])
+    p = "p < 0.001" if best["p"] < 0.001 else f"p = {best['p']:.3f}"
+    lead = f"{best['lead']:.{places if best['lead'] >= 10**-places else places + 1}f}"
+    if best["beats next"]:
+        said = f"{name} is best, at {score}. It beats the runner-up, {runner_up}, by {lead} ({p})."
+    else:
+        said = f"{name} is first, at {score}, but its lead of {lead} over {runner_up} is within noise ({p})."
+    on_top = sum(row["cluster"] == 1 for row in ranked)
+    if on_top > (1 if best["beats next"] else 2):
+        said += f" The top cluster holds {on_top} systems."
+    if unranked := len(table) - len(ranked):
+        said += f" Not ranked, for a misaligned output or a missing score: {unranked} of {len(table)}."
+    return said
+
+
+@analysis(Section.SIGNIFICANCE, needs={SYSTEM}, quotes_text=False, in_report=True)
+def ranking(study: Evaluation, view: View) -> Result:
+    """The systems in rank order, in clusters that differ by more than chance."""
+    table = ranking_table(study, view.metric)
+    overview = table.drop(columns=["beats next", "misaligned"]).rename(columns={"lead": "lead over the next"})
+    if table["misaligned"].any():
+        overview["output"] = table["misaligned"].map({True: "misaligned", False: ""})
+    caption = (
+        "Every system in a cluster beats every system in the clusters below by more than chance would give. "
+        "Inside a cluster, the order may be chance. p is how often chance alone would give so large a lead "
+        f"over the next system.{misaligned_note(study)}"
+    )
+    answer = _best_against_runner_up(view, table)
+    return Result(table, answer, caption, partial(plots.ranking, study, view.metric), overview)
+
+
 @analysis(Section.SIGNIFICANCE, needs={SYSTEM, RIVAL}, quotes_text=False, in_report=True, for_paper=True)
 def comparisons(
     study: Evaluation, view: View, test: str = "randomisation", metrics: Sequence[str] | None = None
@@ -68,7 +109,8 @@ def comparisons(
         table,
         significance(view, test),
         "Differences with paired 95% intervals. p is how often chance alone would give so large a one, by "
-        f"{comparison.TESTS[test]} with Holm's correction.",
+        f"{comparison.TESTS[test]} with Holm's correction for testing several systems. Blue is better, "
+        f"orange is worse, and grey is within noise.{misaligned_note(study)}",
         partial(plots.comparisons, study, view.metric, view.against, test),
         overview,
     )

@@ -8,9 +8,12 @@ import pandas as pd
 from tmcore import plots
 from tmcore.analysis import slices as grouped
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.view import View
 from tmcore.analysis.wording import listed
 from tmcore.catalogue.registry import Result, Section, Variants, analysis
+from tmcore.plots.rows import misaligned_note
+from tmcore.plots.scores import baseline_names
 
 
 def _each_grouping(view: View) -> Variants:
@@ -19,12 +22,17 @@ def _each_grouping(view: View) -> Variants:
     return {by: {"by": by} for by in groupings if view.with_text or not by.startswith("label:")}
 
 
+def grouping_title(by: str) -> str:
+    return {"length": "source length", "match": "source match score"}.get(by, by.removeprefix("label:"))
+
+
 def _tm_for(view: View, by: str) -> str | None:
     return view.tm if by == "match" else None
 
 
 def _lead_by_group(view: View, table: pd.DataFrame, unit: str) -> str:
     """Say where the best system leads the TM. `unit` follows each group's name."""
+    table = table[~table["name"].isin(misaligned(view.study))]
     signed = table.assign(
         group=(table["group"] + f" {unit}").str.rstrip(),
         score=table["score"] * view.study.direction(view.metric),
@@ -47,10 +55,13 @@ def _lead_by_group(view: View, table: pd.DataFrame, unit: str) -> str:
     )
 
 
-def _column_per_group(table: pd.DataFrame) -> pd.DataFrame:
-    columns = {"name": table["name"].unique()}
+def column_per_group(table: pd.DataFrame, counted: str, names: Sequence[str]) -> pd.DataFrame:
+    """Turn a table of name, group and score into a row for each name. `counted` has the groups' sizes."""
+    columns: dict[str, object] = {"name": names}
     for group, rows in table.groupby("group", sort=False):
-        columns[f"{group} (n = {rows['sentences'].iloc[0]:,})"] = rows["score"].to_numpy()
+        columns[f"{group} (n = {rows[counted].iloc[0]:,})"] = rows.set_index("name")["score"][
+            names
+        ].to_numpy()
     return pd.DataFrame(columns)
 
 
@@ -65,14 +76,15 @@ def slices(
     """The corpus score of each TM and system in each group of sentences."""
     arguments = by, view.metric, edges, unit, _tm_for(view, by)
     table = grouped.slices(study, *arguments)
-    title = {"length": "source length", "match": "source match score"}.get(by, by.removeprefix("label:"))
+    title = grouping_title(by)
     counted_in = (unit or grouped.length_unit(study)) if by == "length" else ""
     return Result(
         table,
         f"By {title}: {_lead_by_group(view, table, counted_in)}",
-        f"{view.label} by {title}. n is the number of sentences in a group.",
+        f"{view.label} by {title}. n is the number of sentences in a group. Blue is ahead of the group's "
+        f"{'best TM' if study.tms else 'median system'}, and orange is behind it.{misaligned_note(study)}",
         partial(plots.slices, study, *arguments),
-        _column_per_group(table),
+        column_per_group(table, "sentences", baseline_names(view)),
     )
 
 

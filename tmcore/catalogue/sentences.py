@@ -2,22 +2,39 @@
 
 from functools import partial
 
+import pandas as pd
+
 from tmcore import plots
 from tmcore.analysis import comparison
 from tmcore.analysis import sentences as by_sentence
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.needs import MEMORY, RIVAL, SYSTEM, TWO_SYSTEMS
+from tmcore.analysis.trend import crossing, trend
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, Variants, analysis
+from tmcore.plots.crowd import MAX_MARKS
+from tmcore.plots.rows import misaligned_note
+from tmcore.plots.sentences import LARGEST_MOVES
 
 # The report's script fills this in too, for the systems that its reader chooses.
 MOVEMENT = "{system} is better than {against} on {better} sentences, worse on {worse} and level on {same}."
+MISALIGNED = "{system} is misaligned, so there is no count of better sentences."
 SAME_SYSTEM = "Choose two different systems."
+_MATCH_SCORE = "The match score says how alike the source and the closest sentence in the memory are."
+
+
+def _no_verdict(study: Evaluation, *names: str) -> str:
+    if slipped := [name for name in names if name in misaligned(study)]:
+        return MISALIGNED.format(system=slipped[0])
+    return ""
 
 
 def share(view: View) -> str:
     """Say on how many sentences the view's system is at least as good as its TM."""
     study, system, tm = view.study, view.system, view.tm
+    if reason := _no_verdict(study, system):
+        return reason
     good = by_sentence.gains(study, system, tm, view.metric).dropna()["MT at least as good"]
     if good.empty:
         return study.withheld.get(view.metric, f"{system} and {tm} do not both have {view.label} scores.")
@@ -29,9 +46,38 @@ def movement(view: View, against: str) -> str:
     """Say on how many sentences the view's system is better and worse than `against`."""
     if view.system == against:
         return SAME_SYSTEM
+    if reason := _no_verdict(view.study, view.system, against):
+        return reason
     row = comparison.head_to_head(view.study, view.metric, [view.system, against]).iloc[0]
+    if not row[["wins", "ties", "losses"]].any():
+        return f"{view.system} and {against} do not both have {view.label} scores."
     counts = {"better": f"{row['wins']:,}", "worse": f"{row['losses']:,}", "same": f"{row['ties']:,}"}
     return MOVEMENT.format(system=view.system, against=against, **counts)
+
+
+def _turning_point(view: View) -> str:
+    """Say at which match score the lead passes between the system and the TM."""
+    study = view.study
+    found = crossing(trend(study, view.system, view.tm, view.metric), study.direction(view.metric))
+    if not found or _no_verdict(study, view.system):
+        return ""
+    below, above = ("The system", "the TM") if found.mt_leads_below else ("The TM", "the system")
+    after = f"{above} leads" if found.is_clear_above else "neither clearly does"
+    return f" {below} leads up to a match score of about {found.match_score:.0f}, and above that {after}."
+
+
+def _record(view: View, table: pd.DataFrame) -> str:
+    """Say against how many of the others the view's system wins more sentences than it loses."""
+    own = table[(table["system"] == view.system) & ~table["against"].isin(misaligned(view.study))]
+    own = own[own[["wins", "ties", "losses"]].any(axis="columns")]
+    if len(own) < 2 or _no_verdict(view.study, view.system):
+        return movement(view, view.rival)
+    closest = own.loc[(own["wins"] - own["losses"]).abs().idxmin()]
+    ahead = (own["wins"] > own["losses"]).sum()
+    return (
+        f"{view.system} wins more sentences than it loses against {ahead} of the {len(own)} others. Its "
+        f"closest rival is {closest['against']}, with {closest['wins']:,} won and {closest['losses']:,} lost."
+    )
 
 
 def _each_system(view: View) -> Variants:
@@ -51,8 +97,9 @@ def gains(study: Evaluation, view: View) -> Result:
     """Each sentence's match score, and the system's score minus the TM's."""
     return Result(
         by_sentence.gains(study, view.system, view.tm, view.metric),
-        share(view),
-        "A dot is a test sentence. Above the line, the system scores higher than the TM.",
+        share(view) + _turning_point(view),
+        f"A dot is a test sentence. {'Above' if study.direction(view.metric) > 0 else 'Below'} zero, the "
+        f"system (MT) is better than the translation memory (TM). {_MATCH_SCORE}",
         partial(plots.gains, study, view.system, view.tm, view.metric, view.with_text),
     )
 
@@ -63,7 +110,8 @@ def arrows(study: Evaluation, view: View) -> Result:
     return Result(
         by_sentence.arrows(study, view.system, view.start, view.tm, view.metric),
         movement(view, view.start),
-        "An arrow is a test sentence, from one system's score to the other's.",
+        f"An arrow is a test sentence, from {view.start} to {view.system}. The {LARGEST_MOVES} largest "
+        f"moves are bold. Beyond the {MAX_MARKS} largest, a dot marks the arrow's end. {_MATCH_SCORE}",
         partial(plots.arrows, study, view.system, view.start, view.tm, view.metric, view.with_text),
     )
 
@@ -82,10 +130,12 @@ def paired_scores(study: Evaluation, view: View) -> Result:
 @analysis(Section.SENTENCES, needs={SYSTEM, RIVAL}, quotes_text=False)
 def head_to_head(study: Evaluation, view: View) -> Result:
     """On how many sentences each system beats, ties with and loses to each other one."""
+    table = comparison.head_to_head(study, view.metric, view.contenders)
     return Result(
-        comparison.head_to_head(study, view.metric, view.contenders),
-        movement(view, view.rival),
-        draw=partial(plots.head_to_head, study, view.system, view.metric),
+        table,
+        _record(view, table),
+        f"Beside each bar: the sentences won, tied and lost.{misaligned_note(study)}",
+        partial(plots.head_to_head, study, view.system, view.metric),
     )
 
 

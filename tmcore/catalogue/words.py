@@ -2,21 +2,46 @@
 
 from functools import partial
 
+import pandas as pd
+
 from tmcore import plots
 from tmcore.analysis import vocabulary
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.needs import MEMORY, RIVAL, SYSTEM
 from tmcore.analysis.view import View
+from tmcore.catalogue.groups import column_per_group
 from tmcore.catalogue.registry import Result, Section, analysis
+from tmcore.plots.rows import misaligned_note
+
+
+def _rare_against_common(view: View, table: pd.DataFrame) -> str:
+    name = view.system if view.study.systems else view.tm
+    rows = table[table["name"] == name]
+    if rows.empty:
+        return "The references have no words."
+
+    def share(row: pd.Series) -> str:
+        if row["group"] == "unseen":
+            return f"{row['score']:.0f}% of the words that training never saw"
+        times = "once" if row["group"] == "1" else f"{row['group']} times"
+        return f"{row['score']:.0f}% of the words seen {times} in training"
+
+    ends = dict.fromkeys([share(rows.iloc[-1]), share(rows.iloc[0])])
+    return f"{name} produces {', and '.join(ends)}."
 
 
 @analysis(Section.SIGNIFICANCE, needs={MEMORY}, quotes_text=False)
 def word_accuracy(study: Evaluation, view: View) -> Result:
     """The share of reference words that each output holds, by how often train has the word."""
+    table = vocabulary.word_accuracy(study, view.contenders)
+    names = [view.tm, *(view.ranked_systems if study.systems else [])]
+    caption = (
+        "The share of the references' words that an output has too, by how often the training data has the "
+        f"word. n counts words. Blue is ahead of the TM, and orange is behind it.{misaligned_note(study)}"
+    )
+    draw = partial(plots.word_accuracy, study, names)
     return Result(
-        vocabulary.word_accuracy(study, view.contenders),
-        caption="Rare words are the hardest to produce, and a TM cannot produce unseen ones.",
-        draw=partial(plots.word_accuracy, study, view.contenders),
+        table, _rare_against_common(view, table), caption, draw, column_per_group(table, "words", names)
     )
 
 
@@ -24,4 +49,7 @@ def word_accuracy(study: Evaluation, view: View) -> Result:
 def ngram_differences(study: Evaluation, view: View) -> Result:
     """Runs of up to three words that one system gets right and the other misses."""
     answer = f"What {view.system} gets right and {view.rival} misses, and the other way round."
-    return Result(vocabulary.ngram_differences(study, view.system, view.rival), answer)
+    caption = (
+        "An n-gram is a run of up to three words. It is right where the reference of that line has it too."
+    )
+    return Result(vocabulary.ngram_differences(study, view.system, view.rival), answer, caption)

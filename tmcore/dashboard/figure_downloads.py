@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 
@@ -20,12 +21,15 @@ def can_draw_images() -> bool:
     return bool(found)
 
 
-def _image(figure: go.Figure, format: str) -> bytes:
-    return figure_images({"figure": figure}, [format])[f"figure.{format}"]
+def _image(draw: Callable[[], go.Figure], format: str) -> bytes:
+    return figure_images({"figure": draw()}, [format])[f"figure.{format}"]
 
 
-def download_figure(figure: go.Figure, name: str = "") -> None:
-    """`name` is the file's, and by default comes from the axes. An image is drawn only on a click."""
+def download_figure(figure: go.Figure, name: str = "", draw: Callable[[], go.Figure] | None = None) -> None:
+    """Offer a figure, or what `draw` returns in its place. An image is made only on a click.
+
+    `name` is the file's, and by default comes from the axes.
+    """
     titles = f"{figure.layout.yaxis.title.text or ''} {figure.layout.xaxis.title.text or ''}"
     name = name or html.unescape(re.sub("<[^>]*>", " ", titles))
     [stem] = with_safe_names({name: figure})
@@ -33,7 +37,7 @@ def download_figure(figure: go.Figure, name: str = "") -> None:
         for format in IMAGE_FORMATS if can_draw_images() else ():
             st.download_button(
                 format.upper(),
-                partial(_image, figure, format),
+                partial(_image, draw or (lambda: figure), format),
                 f"{stem}.{format}",
                 key=f"figure {name}.{format}",
                 on_click="ignore",

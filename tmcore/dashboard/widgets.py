@@ -1,33 +1,32 @@
 """Widgets that pages share. Users' text goes through `text` or `html.escape`, so it is never markup."""
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tmcore.analysis.view import View
 from tmcore.catalogue import Analysis, Result
-from tmcore.dashboard import state
+from tmcore.dashboard import picks, state
 from tmcore.dashboard.figure_downloads import download_figure
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.prefetch import prefetch
 from tmcore.errors import MissingExtraError, MissingInput, TMLensError
 from tmcore.metrics.specs import METRICS
-from tmcore.report.tables import TABLE_FORMATS, column_decimals, labelled, table_bytes
+from tmcore.report.tables import TABLE_FORMATS, column_decimals, labelled, shown_columns, table_bytes
 from tmcore.report.tables import escape_markdown as text
 from tmcore.study import Study
 
 _FORMAT_NAMES = {"csv": "CSV", "xlsx": "Excel", "md": "Markdown", "tex": "LaTeX"}
-_PLOT_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
-_SCROLL_SCRIPT = """<script>/* SELECTION */ {
-  const foot = document.querySelector(".st-key-under-selectable-figure");
-  if (foot.getBoundingClientRect().top > 0.6 * innerHeight) foot.scrollIntoView({block: "center"});
-}</script>"""
+_FOR_SENTENCES = [format for format in TABLE_FORMATS if format != "tex"]
+_SELECTING_TOOLS = [["select2d", "lasso2d", "zoom2d", "resetScale2d"]]
 _METRIC_HELP = "  \n".join(f"**{spec.label}** {spec.help}" for spec in METRICS.values())
 _TM_HELP = (
     "A translation memory (TM) answers each test sentence with the translation of the closest sentence in "
@@ -48,8 +47,11 @@ def showing_errors() -> Iterator[None]:
 
 
 def page_header(title: str, question: str) -> None:
-    st.title(title, anchor=False)
-    st.caption(question)
+    st.html(Path(__file__).with_name("style.css"))
+    picks.listen()
+    with st.container(horizontal=True, key="page-header"):
+        st.title(title, anchor=False, width="content")
+        st.caption(question, width="content")
 
 
 def searched_study() -> Study:
@@ -67,8 +69,9 @@ def require(condition: object, what_to_add: str) -> None:
         st.stop()
 
 
-def answer(sentence: str) -> None:
-    st.html(f'<p class="answer">{html.escape(sentence)}</p>')
+def answer(*paragraphs: str) -> None:
+    """Show a page's finding. The first paragraph is the main one."""
+    st.html(f'<div class="answer">{"".join(f"<p>{html.escape(each)}</p>" for each in paragraphs)}</div>')
 
 
 def choose(label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any) -> Any:
@@ -89,11 +92,28 @@ def choose_system(view: View) -> str:
     return choose("System", view.ranked_systems, "system", view.system)
 
 
-def choose_view(study: Study) -> View:
-    """Offer the metrics, and return the defaults under the chosen one once its scores are in."""
-    metric = choose_metric(study)
+def choose_rival(view: View, label: str, key: str, default: str, names: Sequence[str]) -> str:
+    """Offer those of `names` that can be compared with the view's system."""
+    return choose(label, [name for name in names if name != view.system], key, default)
+
+
+def scored_view(study: Study, metric: str) -> View:
+    """Return the defaults under a metric, once its scores are in."""
     require_scores(study, metric)
     return View.resolve(study, metric)
+
+
+def choose_view(study: Study) -> View:
+    """Offer the metrics, and return the defaults under the chosen one."""
+    return scored_view(study, choose_metric(study))
+
+
+def view_beside_answer(study: Study) -> tuple[View, DeltaGenerator]:
+    """Offer the metrics at the right. Return the view, and the place at the left for the answer."""
+    lead, controls = st.columns([4, 1], gap="medium")
+    with controls:
+        metric = choose_metric(study)
+    return scored_view(study, metric), lead
 
 
 def result_of(analysis: Analysis, study: Study, **choices: Any) -> Result:
@@ -102,12 +122,35 @@ def result_of(analysis: Analysis, study: Study, **choices: Any) -> Result:
 
 
 def show_result(result: Result, name: str) -> None:
-    """Show a result's figure, caption and table. `name` is that of the table's downloads."""
+    """Show a result's figure, caption and table. `name` is that of their downloads."""
     if (figure := result.figure()) is not None:
-        show_figure(figure)
-    st.caption(text(result.caption))
+        show_figure(figure, caption=result.caption, name=name)
+    else:
+        st.caption(text(result.caption))
     if len(result.table_to_read):
         show_table(result.table_to_read, name, result.metric)
+
+
+def show_clickable(result: Result, key: str, mark: str) -> None:
+    """Show a result's figure, whose clicks are picks under `key`. `mark` is, say, "a bar"."""
+    if (figure := result.figure()) is not None:
+        show_figure(figure, key, f"{result.caption} Click {mark} for its sentences.", key)
+
+
+def show_folded(label: str, analysis: Analysis, study: Study, **choices: Any) -> None:
+    """Offer an analysis in a fold, if the study has what it needs."""
+    if analysis.applies_to(study) and (fold := unfolded(label, analysis.name)):
+        with fold:
+            result = result_of(analysis, study, **choices)
+            if result.answer:
+                st.markdown(text(result.answer))
+            show_result(result, analysis.name)
+
+
+def unfolded(label: str, key: str) -> DeltaGenerator | None:
+    """Show a fold, and return it only if it is open, so that what it hides costs nothing."""
+    fold = st.expander(label, key=f"fold {key}", on_change="rerun")
+    return fold if fold.open else None
 
 
 def require_scores(study: Study, metric: str) -> None:
@@ -124,43 +167,60 @@ def open_tab(names: Sequence[str], key: str = "tab") -> tuple[str, Any]:
     return next(((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open), (names[0], tabs[0]))
 
 
-def show_figure(figure: go.Figure) -> None:
-    st.plotly_chart(figure, config=_PLOT_CONFIG)
-    download_figure(figure)
+def show_open_tab(tabs: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Offer these tabs by name, and call the function of the open one."""
+    name, tab = open_tab(list(tabs), key)
+    with tab, showing_errors():
+        tabs[name]()
 
 
-def select_in_figure(figure: go.Figure, key: str) -> list[int]:
-    """The `customdata` of the marks that were clicked, boxed or lassoed."""
-    has_tools = figure.layout.dragmode == "select"
-    figure.layout.dragmode = "pan"  # streamlit ignores clicks while the box or lasso tool is on
-    config = _PLOT_CONFIG | {"displayModeBar": has_tools, "modeBarButtonsToRemove": ["autoScale2d", "zoom2d"]}
-    points = st.plotly_chart(figure, key=key, on_select="rerun", config=config).selection.points
-    chosen = sorted({point["customdata"] for point in points if "customdata" in point})
-    with st.container(horizontal=True, vertical_alignment="center", key="under-selectable-figure"):
-        tools = ", or take the box or lasso from the toolbar" * has_tools
-        st.caption(f"Click a {'mark' if has_tools else 'bar'} for its sentences{tools}.")
-        download_figure(figure)
-        if chosen:  # a new script runs once, and brings the sentences into view
-            st.html(
-                _SCROLL_SCRIPT.replace("SELECTION", str(hash(tuple(chosen)))),
-                unsafe_allow_javascript=True,
-                width=1,
-            )
-    return chosen
+def show_figure(
+    figure: go.Figure,
+    key: str = "",
+    caption: str = "",
+    name: str = "",
+    for_download: Callable[[], go.Figure | None] | None = None,
+) -> None:
+    """Show a figure over its caption and its downloads.
+
+    Args:
+        key: Makes its clicks and outlines picks under this key.
+        name: That of the downloaded file.
+        for_download: Draws the figure to download, if that is not the shown one.
+    """
+    config: dict[str, Any] = {"displayModeBar": False}
+    if figure.layout.dragmode in ("select", "lasso"):
+        config = {"modeBarButtons": _SELECTING_TOOLS}
+    elif figure.layout.dragmode is None:
+        figure.layout.dragmode = False  # a slip of the hand must not zoom into rows of names
+    if key:
+        figure.layout.meta = {"pick": key}
+    st.plotly_chart(figure, theme=None, config=config, alt=caption or None)
+    with st.container(horizontal=True):
+        st.container().caption(text(caption))
+        download_figure(figure, name, for_download)
 
 
-def download_table(frame: pd.DataFrame, name: str) -> None:
+def _download(name: str, formats: Sequence[str], content: Callable[[str], bytes]) -> None:
+    """Offer a table. Nothing is written until a format is clicked."""
     with st.popover("Download", type="tertiary", key=f"download {name}"):
-        for kind in TABLE_FORMATS:
-            content = partial(table_bytes, frame, kind)
+        for format in formats:
+            file = f"{name}.{format}"
+            label = _FORMAT_NAMES[format]
             st.download_button(
-                _FORMAT_NAMES[kind],
-                content,
-                f"{name}.{kind}",
-                key=f"{name}.{kind}",
-                on_click="ignore",
-                type="tertiary",
+                label, partial(content, format), file, key=file, on_click="ignore", type="tertiary"
             )
+
+
+def download_sentences(table: Callable[[], pd.DataFrame], name: str) -> None:
+    _download(name, _FOR_SENTENCES, lambda format: table_bytes(table(), format))
+
+
+def download_table(frame: pd.DataFrame, name: str, for_print: pd.DataFrame | None = None) -> None:
+    """Offer a table's formats. LaTeX gets `for_print`, and is not offered for a table of test lines."""
+    printed = frame if for_print is None else for_print
+    formats = _FOR_SENTENCES if "line" in frame else TABLE_FORMATS
+    _download(name, formats, lambda format: table_bytes(printed if format == "tex" else frame, format))
 
 
 def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
@@ -171,9 +231,28 @@ def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def show_table(frame: pd.DataFrame, name: str, metric: str | None = None) -> None:
+def show_table(
+    frame: pd.DataFrame, name: str, metric: str | None = None, for_print: pd.DataFrame | None = None
+) -> None:
     """A sortable table with its downloads, rounded for `metric`. `name` is unique on the page."""
     shown = labelled(frame, metric if isinstance(metric, str) else None)
-    height: Literal["content", "auto"] = "content" if len(frame) <= 16 else "auto"
-    st.dataframe(shown, hide_index=True, height=height, column_config=number_formats(shown), placeholder="–")
-    download_table(shown, name)
+    height: Literal["content", "auto"] = "content" if len(frame) <= 30 else "auto"
+    formats = number_formats(shown)
+    st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=formats, placeholder="–")
+    download_table(shown, name, for_print)
+
+
+def show_links(frame: pd.DataFrame, key: str, column: str) -> None:
+    """Show a short table in which a click on a row picks that row's value in `column`."""
+    columns = shown_columns(frame)
+    kinds = ['class="number"' if each.right else 'dir="auto"' for each in columns]
+
+    def cells(tag: str, texts: Sequence[str]) -> str:
+        return "".join(
+            f"<{tag} {kind}>{html.escape(each)}</{tag}>" for kind, each in zip(kinds, texts, strict=True)
+        )
+
+    rows = zip(frame[column].tolist(), *(each.cells for each in columns), strict=True)
+    body = "".join(f"<tr {picks.attribute(key, value)}>{cells('td', texts)}</tr>" for value, *texts in rows)
+    head = cells("th", [each.name for each in columns])
+    st.html(f'<table class="links"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>')

@@ -17,8 +17,9 @@ MAX_MARKS = 400
 CROWD = "crowd"  # the name of the crowd's shapes
 
 _REGIONS = (24, 16)  # each region that holds a point gets a mark, so that a click anywhere finds one
-_DOTS = (150, 110)  # the crowd's points snap to this grid, which bounds the size of its paths
-_OPACITY_FROM_COUNT = {1: 0.35, 2: 0.55, 4: 0.75, 10: 0.95}
+_DOTS = (110, 90)  # the crowd's points snap to this grid, which bounds the size of its paths
+_DOT_WIDTH = 0.012  # as a share of the figure's
+_OPACITY_FROM_COUNT = {1: 0.45, 2: 0.6, 4: 0.75, 10: 0.95}
 
 
 def _cells(x: np.ndarray, y: np.ndarray, grid: tuple[int, int]) -> np.ndarray:
@@ -46,14 +47,14 @@ def crowd_shapes(
     if not len(x):
         return []
     _, first, counts = np.unique(_cells(x, y, _DOTS), return_index=True, return_counts=True)
-    half = (x_span or np.ptp(x) or 1) / _DOTS[0] / 2
+    half = (x_span or np.ptp(x) or 1) * _DOT_WIDTH / 2
     level = np.digitize(counts, list(_OPACITY_FROM_COUNT)) - 1
     shapes = []
     for position, opacity in enumerate(_OPACITY_FROM_COUNT.values()):
         dots = first[level == position]
         corners = np.column_stack([x[dots] - half, y[dots], x[dots] + half]).tolist()
         if path := "".join(f"M{left:.4f},{middle:.4f}H{right:.4f}" for left, middle, right in corners):
-            line = {"color": faded(colour, opacity), "width": 3}
+            line = {"color": faded(colour, opacity), "width": 4}
             place = {"xref": f"x{axis}", "yref": f"y{axis}", "layer": "between"}
             shapes.append({"type": "path", "name": CROWD, "path": path, "line": line, **place})
     return shapes
@@ -79,7 +80,7 @@ def add_points(
     """
     x, y = np.asarray(x, float), np.asarray(y, float)
     marked = _marked(x, y, marks)
-    rest = np.setdiff1d(np.arange(len(x)), marked)
+    rest = np.delete(np.arange(len(x)), marked)
     figure.add_trace(
         {
             "type": "scatter",

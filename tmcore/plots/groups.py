@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -120,7 +119,6 @@ def flags(study: Evaluation, metric: str = "chrf") -> go.Figure:
     )
     names = [REFERENCES, *View.resolve(study, metric).ranked_systems]
     figure = _system_map(study, cells, names, "Share of outputs with each flag", "Flagged (%)", None)
-    scale = [[0, figure.data[0].marker.colorscale[0][1]], [1, faded(ORANGE, 0.8)]]
-    return figure.update_traces(
-        marker={"colorscale": scale, "cmin": 0, "cmax": np.max([10, *cells["value"]])}
-    )
+    scale = [[0, faded(GREY, 0.08)], [0.001, faded(ORANGE, 0.06)], [1, faded(ORANGE, 0.8)]]
+    figure.data[0].marker.update(colorscale=scale, cmin=0, cmax=max(10, cells["value"].max()))
+    return figure

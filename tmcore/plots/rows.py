@@ -13,7 +13,6 @@ from tmcore.plots.names import short_name, short_names, text_width
 from tmcore.plots.theme import (
     BLUE,
     GREY,
-    INK,
     ORANGE,
     add_rule,
     error_bars,
@@ -68,6 +67,12 @@ def mark_rows(figure: go.Figure, study: Evaluation, names: Sequence[str], chosen
     figure.layout.margin.l += 14
 
 
+def misaligned_note(study: Evaluation) -> str:
+    """What a caption ends with, to explain the daggers of `mark_rows`."""
+    meaning = "A stretch of its lines translates other test lines, so its scores say little."
+    return f" {MISALIGNED_MARK} Misaligned. {meaning}" if misaligned(study) else ""
+
+
 def add_row_texts(figure: go.Figure, texts: Sequence[str]) -> None:
     """Write a text to the right of each row. Unlike a label inside a bar, it always has room."""
     if "yaxis2" not in figure.layout:  # plotly draws only an axis that has a trace
@@ -106,11 +111,11 @@ def interval_rows(
 
 def _colour_scale(values: np.ndarray, middle: float | None) -> dict[str, Any]:
     """See-through colours, so that a cell's text reads on a light and on a dark page."""
-    strong, none = faded(BLUE, 0.7), faded(GREY, 0.06)
     if middle is None:
-        return {"colorscale": [[0, none], [1, strong]]}
+        return {"colorscale": [[0, faded(BLUE, 0.05)], [1, faded(BLUE, 0.7)]]}
     reach = float(np.nanmax(np.abs(values - middle), initial=0)) or 1
-    scale = [[0, faded(ORANGE, 0.7)], [0.5, none], [1, strong]]
+    scale = [[0, faded(ORANGE, 0.7)], [0.499, faded(ORANGE, 0.05)], [0.5, faded(GREY, 0.08)]]
+    scale += [[0.501, faded(BLUE, 0.05)], [1, faded(BLUE, 0.7)]]
     return {"colorscale": scale, "cmin": middle - reach, "cmax": middle + reach}
 
 
@@ -164,16 +169,16 @@ def heat_map(
         width=0.92,
         marker={"color": np.nan_to_num(numbers, nan=blank), "colorbar": bar, "line": {"width": 0}}
         | _colour_scale(numbers, middle),
-        text=shown,
-        textposition="inside",
-        insidetextanchor="middle",
-        insidetextfont={"color": INK},
-        textangle=0,
         customdata=np.column_stack([row, column]).tolist() if customdata is None else list(customdata),
         hovertext=[wrapped(text, 60) for text in said],
         hoverinfo="text",
         showlegend=False,
     )
+    if any(shown):
+        place = {"x": column, "y": [labels[r] for r in row]}
+        figure.add_scatter(
+            mode="text", text=shown, textfont_size=12, hoverinfo="skip", showlegend=False, **place
+        )
     axis = _column_axis(headings)
     top = 24 + 17 * max((tick.count("<br>") + 1 for tick in axis["ticktext"]), default=0) + (30 if x else 0)
     height = max(figure.layout.height - 80, 150) + top

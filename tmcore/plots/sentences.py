@@ -28,7 +28,7 @@ ARROW_LEGEND = {
 }
 ARROW_AXIS = "Each system minus {tm}"
 
-_COLOURS = {"better": BLUE, "worse": ORANGE, "same": GREY}
+CLASS_COLOURS = {"better": BLUE, "worse": ORANGE, "same": GREY}
 _HOVER_CHARACTERS = 60
 _FIRST_LETTER_IS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
@@ -41,7 +41,7 @@ def opening(text: str) -> str:
 
 def _quote_sources(study: Evaluation, figure: go.Figure, x: str, y: str, with_text: bool) -> None:
     """Give each sentence's mark its tooltip. `x` and `y` name its two numbers."""
-    for trace in figure.select_traces(lambda trace: trace.meta in _COLOURS):
+    for trace in figure.select_traces(lambda trace: trace.meta in CLASS_COLOURS):
         trace.hovertemplate = f"Line %{{customdata}}: {y} %{{y:.3~g}}, {x} %{{x:.3~g}}"
         trace.hovertemplate += "<br>%{text}<extra></extra>" if with_text else "<extra></extra>"
         if with_text:
@@ -51,10 +51,11 @@ def _quote_sources(study: Evaluation, figure: go.Figure, x: str, y: str, with_te
 
 def _sentence_figure(x: str, y_lines: Sequence[str]) -> go.Figure:
     """The legend has a line for each entry, so that long names cannot run into each other."""
-    figure = new_figure(x, height=440, dragmode="select", showlegend=True, margin={"t": 70, "b": 50, "r": 10})
+    figure = new_figure(x, height=440, dragmode="select", showlegend=True, margin={"t": 70, "b": 50, "r": 26})
     figure.layout.yaxis.title.text = "<br>".join(map(plain, y_lines))
     # A click on the legend could hide only the marks, and not their crowd.
     figure.layout.legend.update(orientation="v", itemclick=False, itemdoubleclick=False, tracegroupgap=0)
+    figure.layout.modebar.orientation = "v"
     return figure
 
 
@@ -73,7 +74,7 @@ def _add_classes(figure: go.Figure, points: pd.DataFrame, names: dict[str, str])
     for kind, name in names.items():
         rows = points[points["class"] == kind]
         shown = {"marks": int(marks[kind]), "x_span": span, "meta": kind}
-        add_points(figure, rows["x"], rows["y"], _COLOURS[kind], plain(name), rows["line"], **shown)
+        add_points(figure, rows["x"], rows["y"], CLASS_COLOURS[kind], plain(name), rows["line"], **shown)
     if len(points) > MAX_MARKS:
         figure.update_traces(marker_size=5)
 
@@ -102,13 +103,13 @@ def _add_trend(figure: go.Figure, table: pd.DataFrame, direction: int) -> None:
             yref="paper",
             yanchor="top",
             xanchor="left" if found.match_score < (x[0] + x[-1]) / 2 else "right",
-            text=f"They cross at {found.match_score:.0f}",
+            text=f" They cross at {found.match_score:.0f} ",
             showarrow=False,
         )
 
 
 def gain_points(view: View) -> pd.DataFrame:
-    """Where `gains` and the heads of `arrows` put each sentence: its line, x and y."""
+    """Where `gains` puts each sentence: its line, x, y and class."""
     table = by_sentence.gains(view.study, view.system, view.tm, view.metric).dropna()
     points = table.rename(columns={"match score": "x", "MT minus TM": "y"})[["line", "x", "y"]]
     return points.assign(**{"class": np.where(table["MT at least as good"], "better", "worse")})
@@ -148,6 +149,12 @@ def _shafts(rows: pd.DataFrame, name: str, colour: str, width: float) -> dict[st
     }
 
 
+def arrow_points(view: View) -> pd.DataFrame:
+    """Where the heads of `arrows` put each sentence: its line, x, y and class."""
+    table = by_sentence.arrows(view.study, view.system, view.start, view.tm, view.metric)
+    return table.rename(columns={"match score": "x", "end": "y", "change": "class"})
+
+
 def arrows(
     study: Evaluation,
     system: str | None = None,
@@ -168,12 +175,13 @@ def arrows(
     up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]
     span, shapes = table["match score"].max() - table["match score"].min(), []
     for change, head in ("better", up), ("worse", down), ("same", "circle"):
-        rows, shade = table[table["change"] == change], _COLOURS[change]
+        rows, shade = table[table["change"] == change], CLASS_COLOURS[change]
         drawn, dots = rows[rows["place"] <= MAX_MARKS], rows[rows["place"] > MAX_MARKS]
         is_large = (drawn["place"] <= LARGEST_MOVES) & (change != "same")
-        shapes += crowd_shapes(dots["match score"].to_numpy(), dots["end"].to_numpy(), shade, x_span=span)
+        crowd = crowd_shapes(dots["match score"].to_numpy(), dots["end"].to_numpy(), shade, x_span=span)
+        shapes += [shape | {"opacity": 0.25} for shape in crowd]
         if change != "same":
-            shapes.append(_shafts(drawn[~is_large], change, faded(shade, 0.18), 1))
+            shapes.append(_shafts(drawn[~is_large], change, faded(shade, 0.1), 1))
             shapes.append(_shafts(drawn[is_large], f"largest {change}", shade, 1.8))
         figure.add_scatter(
             x=drawn["match score"].to_numpy(),
@@ -184,7 +192,7 @@ def arrows(
             name=plain(ARROW_LEGEND[change].format(**names, count=f"{len(rows):,}")),
             marker={
                 "size": np.where(is_large, 10, 5),
-                "color": shade,
+                "color": np.where(is_large, shade, faded(shade, 0.35)).tolist(),
                 "symbol": head,
                 "opacity": 1,
                 "line_width": 0,
@@ -192,7 +200,7 @@ def arrows(
             unselected={"marker": {"color": faded(shade, 0.25), "opacity": 1}},
         )
         if drawn.empty:  # plotly leaves a trace without points out of the legend
-            figure.data[-1].update(x=[None], y=[None], marker_size=5)
+            figure.data[-1].update(x=[None], y=[None], marker_size=5, marker_color=shade)
     figure.layout.shapes += tuple(shapes)
     figure.layout.legend.itemsizing = "constant"
     _quote_sources(study, figure, "match score", "MT minus TM", with_text)
@@ -200,7 +208,7 @@ def arrows(
 
 
 def paired_points(view: View) -> pd.DataFrame:
-    """Where `paired_scores` puts each sentence: its line, x and y."""
+    """Where `paired_scores` puts each sentence: its line, x, y and class."""
     table = comparison.paired_scores(view.study, view.system, view.rival, view.metric).dropna()
     points = table.rename(columns={"against score": "x", "system score": "y"})
     lead = view.study.direction(view.metric) * (points["y"] - points["x"])

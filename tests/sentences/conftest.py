@@ -1,0 +1,1 @@
+from tests.analysis.conftest import make_study, sample  # noqa: F401
