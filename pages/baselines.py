@@ -33,8 +33,7 @@ add_standing(figure, view)
 ui.show_figure(figure, "bar", " ".join([*caption, "Click a bar for its sentences."]), "scores", result.figure)
 browse_clicked(view, "bar", lambda name: outputs_of(view, name))
 
-for paragraph in paragraphs[PARAGRAPHS_OVER_THE_FIGURE:]:
-    st.markdown(ui.text(paragraph))
+ui.remarks(*paragraphs[PARAGRAPHS_OVER_THE_FIGURE:])
 ui.show_table(result.table_to_read, "scores", metric, exhibit_of(study, baselines.scores, result).for_print)
 if reason := baselines.zero_bleu(study):
     st.info(ui.text(reason))

@@ -111,7 +111,7 @@ def by_word() -> None:
             better = result.table[result.table["better in"] == name]
             ui.show_links(better.drop(columns="better in"), "n-gram", "n-gram")
     with st.container(horizontal=True):
-        st.caption(f"{result.caption} Click a row for its sentences.")
+        ui.show_caption(f"{result.caption} Click a row for its sentences.")
         ui.download_table(result.table, "n-grams")
 
     def holding(ngram: str) -> Selection:

@@ -18,6 +18,7 @@ from tmcore.dashboard import picks, state
 from tmcore.dashboard.figure_downloads import download_figure
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.prefetch import prefetch
+from tmcore.dashboard.terms import explained
 from tmcore.errors import MissingExtraError, MissingInput, TMLensError
 from tmcore.metrics.specs import METRICS
 from tmcore.report.tables import TABLE_FORMATS, column_decimals, labelled, shown_columns, table_bytes
@@ -69,9 +70,24 @@ def require(condition: object, what_to_add: str) -> None:
         st.stop()
 
 
+def _paragraphs(kind: str, paragraphs: Sequence[str]) -> None:
+    content = "".join(f"<p>{explained(paragraph)}</p>" for paragraph in paragraphs)
+    st.html(f'<div class="{kind}">{content}</div>')
+
+
 def answer(*paragraphs: str) -> None:
     """Show a page's finding. The first paragraph is the main one."""
-    st.html(f'<div class="answer">{"".join(f"<p>{html.escape(each)}</p>" for each in paragraphs)}</div>')
+    _paragraphs("answer", paragraphs)
+
+
+def remarks(*paragraphs: str) -> None:
+    """Show lesser findings."""
+    _paragraphs("remarks", paragraphs)
+
+
+def show_caption(words: str) -> None:
+    """Say how to read a figure or a table."""
+    _paragraphs("caption", [words])
 
 
 def choose(label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any) -> Any:
@@ -126,7 +142,7 @@ def show_result(result: Result, name: str) -> None:
     if (figure := result.figure()) is not None:
         show_figure(figure, caption=result.caption, name=name)
     else:
-        st.caption(text(result.caption))
+        show_caption(result.caption)
     if len(result.table_to_read):
         show_table(result.table_to_read, name, result.metric)
 
@@ -142,8 +158,7 @@ def show_folded(label: str, analysis: Analysis, study: Study, **choices: Any) ->
     if analysis.applies_to(study) and (fold := unfolded(label, analysis.name)):
         with fold:
             result = result_of(analysis, study, **choices)
-            if result.answer:
-                st.markdown(text(result.answer))
+            remarks(result.answer)
             show_result(result, analysis.name)
 
 
@@ -197,7 +212,7 @@ def show_figure(
         figure.layout.meta = {"pick": key}
     st.plotly_chart(figure, theme=None, config=config, alt=caption or None)
     with st.container(horizontal=True):
-        st.container().caption(text(caption))
+        show_caption(caption)
         download_figure(figure, name, for_download)
 
 

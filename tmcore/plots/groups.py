@@ -14,7 +14,7 @@ from tmcore.analysis.faults.inspection import REFERENCES, misaligned
 from tmcore.analysis.view import View
 from tmcore.plots.rows import heat_map, mark_rows, system_rows
 from tmcore.plots.scores import baseline_names, score_text
-from tmcore.plots.theme import ORANGE, faded
+from tmcore.plots.theme import GREY, ORANGE, faded
 
 MAX_GROUPS_SHOWN = 31  # as many as there can be buckets of length
 _MAX_GROUPS_WITH_NUMBERS = 14

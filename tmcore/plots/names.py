@@ -47,11 +47,23 @@ def _are_distinct(names: Sequence[str]) -> bool:
     return len({*names, ""}) == len(names) + 1
 
 
+def _least_telling_first(names: Sequence[str]) -> list[list[str]]:
+    """Groups of words to drop. A name's first word stays, since it usually names the model."""
+    holders: dict[str, set[str]] = {}
+    for name in names:
+        for word in _words(name):
+            holders.setdefault(word, set()).add(name)
+    first_words = {_words(name)[0] for name in names if name}
+    shared = [word for word in holders if word not in first_words and len(holders[word]) > 1]
+    implied = [word for word in shared if any(holders[word] == holders[first] for first in first_words)]
+    return [implied, *([word] for word in sorted(shared, key=lambda word: -len(holders[word])))]
+
+
 def short_names(names: Iterable[str]) -> dict[str, str]:
     """Give each name a distinct form of at most `LONGEST` characters. If all fit, none changes.
 
     Words that every name has go first, since they tell none apart. Names that are still too long then lose
-    their commonest words, and at last their middle.
+    their commonest words, except the first, and at last their middle.
     """
     names = list(dict.fromkeys(names))
     if all(text_width(name) <= LONGEST for name in names):
@@ -61,15 +73,15 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     forms = [_without(name, everywhere, "") for name in names]
     if not _are_distinct(forms):
         forms = names
-    shorter, dropped = forms, []
-    for word in [word for word, count in counts.most_common() if count > 1]:
+    shorter, dropped = forms, list[str]()
+    for words in _least_telling_first(forms):
         tried = [
-            _without(form, [*dropped, word], "…") if text_width(short) > LONGEST else short
+            _without(form, [*dropped, *words], "…") if text_width(short) > LONGEST else short
             for form, short in zip(forms, shorter, strict=True)
         ]
         if _are_distinct(tried):
             shorter = tried
-            dropped.append(word)
+            dropped += words
     result: dict[str, str] = {}
     for name, form in zip(names, shorter, strict=True):
         short, number = _cut_in_the_middle(form, LONGEST), 1
