@@ -18,6 +18,7 @@ from tmcore.analysis import (
     judging,
     leakage,
     mismatch,
+    ranking,
     sentences,
     slices,
     standing,
@@ -84,6 +85,7 @@ class Study(Evaluation):
     matchers = baselines.matchers
 
     standing = standing.standing
+    ranking = ranking.ranking
     comparisons = comparison.comparisons
     head_to_head = comparison.head_to_head
     paired_scores = comparison.paired_scores
