@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from tmcore import Study
-from tmcore.analysis.mismatch import DEV_CONTROL
+from tmcore.analysis.controls import DEV_CONTROL
 
 
 @pytest.fixture(scope="module")
