@@ -5,38 +5,45 @@ import streamlit as st
 
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.enrichment.controls import choose_coverage, choose_scheme, configured_enricher
-from tmcore.dashboard.enrichment.view import example, show_cover, show_matches, statistics
+from tmcore.dashboard.enrichment.choice import scheme_factor_boxes, scheme_number_box
+from tmcore.dashboard.enrichment.matches import example, show_cover, show_matches, statistics
+from tmcore.dashboard.enrichment.model_input import show_model_input
+from tmcore.dashboard.enrichment.retrieval import retrieval_settings_box, study_enricher
 from tmcore.dashboard.jobs import run
 from tmcore.enrichment.export import zip_schemes
+from tmcore.enrichment.references import lines_with_their_reference, reference_warning
 
 ui.page_header("Enrichment", "Which matches would an NMT model be given with a sentence, and why those?")
-study = state.current_study()
-corpus = study.corpus
+corpus = state.shown().corpus
 ui.require(corpus.train, "Enrichment retrieves its matches from a train split.")
 
 lead = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    line = st.number_input("Test line", 1, len(corpus.test), key="line", bind="query-params", width=130)
+    line_box = st.container(width=130)
     typed = st.text_input(f"Or type a sentence in {ui.text(corpus.source_lang)}", max_chars=2000).strip()
-    coverage = choose_coverage()
-    enricher = configured_enricher(study)
-figure = st.container()
-heading = st.container()
-scheme = choose_scheme(coverage)
-heading.subheader(f"Model input under scheme {scheme.number}", anchor=False)
-
-with figure:
-    shown = run(
-        example, enricher, scheme.number, line, unicodedata.normalize("NFC", typed) if corpus.nfc else typed
+    line = line_box.number_input(
+        "Test line", 1, len(corpus.test), key="line", bind="query-params", disabled=bool(typed)
     )
-    with st.container(border=True):
-        show_cover(shown)
-        show_matches(shown)
+    scheme = scheme_number_box()
+    retrieval_settings_box()
+if corpus.nfc:
+    typed = unicodedata.normalize("NFC", typed)
+scheme_factor_boxes(scheme)
+
+enricher = study_enricher()
+shown = run(example, enricher, scheme.number, line, typed)
 with lead:
     ui.answer(shown.summary)
+with st.container(border=True):
+    show_cover(shown)
+    show_matches(shown)
 
-st.code(shown.line, language=None, wrap_lines=True)
+st.subheader(f"What the model reads under scheme {scheme.number}", anchor=False)
+show_model_input(shown.line)
+with st.expander("The same as one line of the file, with its tags"):
+    st.code(shown.line, language=None, wrap_lines=True)
+if leaked := run(lines_with_their_reference, enricher, [scheme]):
+    st.warning(reference_warning(leaked))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button(
         f"Download {', '.join(corpus.splits)}",
@@ -52,7 +59,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 st.subheader("Matches for each test sentence", anchor=False)
 ui.show_table(run(statistics, enricher, scheme.covers), "covers")
 st.caption(
-    "Wang and Lepage, who proposed this, retrieve about 5 formal and 2 to 3 semantic matches on Multi30k. "
-    "Words and characters are the length of a sentence's matches together. Covered is the share of the test "
-    "set's words that lie in a span."
+    "Mean, median and mode count a sentence's matches. Wang and Lepage, who proposed this, retrieve about 5 "
+    "formal and 2 to 3 semantic ones on Multi30k. Words and characters give the length of a sentence's "
+    "matches together. Covered is the share of the test set's words that some match covers."
 )

@@ -1,98 +1,57 @@
 import streamlit as st
 
-from tmcore.analysis import factors
 from tmcore.analysis.factors import findings
-from tmcore.analysis.factors.experiment import scheme_of
+from tmcore.analysis.factors.sources import SHIPPED_TABLES
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.jobs import run
+from tmcore.dashboard.enrichment.choice import scheme_factor_boxes, scheme_number_box
+from tmcore.dashboard.schemes import results
 from tmcore.dashboard.schemes.command import show_sweep_command
-from tmcore.dashboard.schemes.inputs import chosen_experiment, edit_factors
-from tmcore.dashboard.workbench import browse_lines
-from tmcore.plots.factors import factor_boxes, length_differences
+from tmcore.dashboard.schemes.example import show_example
+from tmcore.dashboard.schemes.inputs import choose_source, chosen_experiment
+from tmcore.dashboard.schemes.own_factors import own_factors
 
 ui.page_header("Schemes", "Which way of giving TM matches to an NMT model works best, and is the gain real?")
 study = state.current_study()
-experiment = chosen_experiment(study)
-ui.answer(
-    ("" if experiment.study else "These scores come from a table, not from this study. ")
-    + findings.headline(experiment)
-)
-for note in experiment.notes:
-    st.caption(ui.text(note))
 
+lead = st.container()
+with st.container(border=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        scheme = scheme_number_box()
+        st.markdown(
+            "A model can be given each sentence with similar ones from train, its matches. A **scheme** is "
+            "one of 54 ways to do that. Change any of its four factors to see what it does to your sentence.",
+            width="stretch",
+        )
+    scheme_factor_boxes(scheme)
+    show_example(study, scheme)
 
-def box_plots() -> None:
-    drawn = [metric for metric in experiment.metrics if factors.groups(experiment, metric)]
-    if drawn:
-        usual = [metric for metric in drawn if metric in (drawn[0], "bertscore")]
-        top = st.container()
-        metrics = st.pills("Metrics", drawn, selection_mode="multi", default=usual, format_func=metric_name)
-        with top:
-            for metric in metrics:
-                st.markdown(ui.text(findings.effects(experiment, metric)))
-                ui.show_figure(factor_boxes(experiment, metric))
-            st.caption(ui.text(f"{findings.BOX_LEGEND} {findings.undrawn(experiment)}"))
-        with st.expander("The figures behind the boxes"):
-            for number, metric in enumerate(metrics, start=1):
-                st.markdown(f"**{metric_name(metric)}**")
-                places = findings.mean_places(experiment, metric)
-                ui.show_table(factors.boxes(experiment, metric), f"boxes-{number}", places)
-    elif experiment.contenders:
-        st.info(f"For box plots, give these systems a factor below. {ui.text(findings.undrawn(experiment))}")
-    else:
-        st.info("The box plots appear with the first scheme. Open the study again to read new models.")
+st.subheader("Which works best?", anchor=False)
+source = choose_source()
+experiment = None
+with ui.showing_errors():
+    experiment = chosen_experiment(study, source)
+if experiment:
+    experiment = experiment.with_kept_factors(own_factors(source))
+    if source in SHIPPED_TABLES:
+        st.info(f"**Not your data.** {ui.text(' '.join(experiment.notes))}")
+    elif source == "study" and not study.has_schemes():
+        st.caption("No system of this study is named by scheme. Run a sweep, below, to train some.")
+    # Only the study's own schemes answer the page's question.
+    with lead if source == "study" and study.has_schemes() else st.container():
+        ui.answer(findings.headline(experiment))
+    if failures := findings.failures(experiment):
+        st.warning(ui.text(failures))
+    if experiment.notes and source not in SHIPPED_TABLES:
+        st.caption(ui.text(" ".join(experiment.notes)))
 
-
-def by_factor() -> None:
-    with st.container():  # so that the editor keeps its place, and stays open, when the first plot appears
-        box_plots()
-    if experiment.contenders:
-        is_open, key = not any(map(scheme_of, experiment.names)), f"editor {hash(tuple(experiment.names))}"
-        with st.expander("Group by factors of your own", is_open, key=key):
-            edit_factors(experiment)
-
-
-def ranking() -> None:
-    with st.spinner("Testing the differences"):
-        table = factors.ranking(experiment)
-    st.markdown(ui.text(findings.noise(experiment)))
-    shown = findings.labelled(experiment, table)
-    formats = {
-        name: st.column_config.NumberColumn(format=f"%.{n}f")
-        for name, n in findings.decimals(experiment).items()
-    }
-    st.dataframe(
-        shown, hide_index=True, height=min(600, 38 + 35 * len(shown)), column_config=formats, placeholder="–"
-    )
-    ui.download_table(shown, "ranking")
-    st.caption(ui.text(findings.method(experiment)))
-
-
-def by_length() -> None:
-    if not factors.has_lengths(experiment):
-        st.info("This needs outputs: a study with a baseline and another system, chosen under Scores from.")
-        return
-    top, names = st.container(), experiment.contenders
-    system: str = st.selectbox("System", names, names.index(str(factors.best(experiment))), width=320)
-    table = factors.by_length(experiment, system)
-    with top:
-        st.markdown(ui.text(findings.lengths(experiment, table)))
-        ui.show_figure(length_differences(study, table))
-    ui.show_table(findings.labelled(experiment, table), "lengths")
-    if length := st.pills("Show the sentences of length", table["length"], format_func=ui.text):
-        groups = study.groups()
-        lines = groups["line"][groups["group"] == length].tolist()
-        run(study.sentences, None, "bleu")
-        browse_lines(study, lines, [system, str(experiment.baseline)], None, "bleu")
-
-
-def metric_name(metric: str) -> str:
-    return ui.text(findings.label(metric))
-
-
-views = {"By factor": by_factor, "Ranking": ranking, "By length": by_length}
-views["Run a sweep"] = lambda: show_sweep_command(study)
-view, tab = ui.open_tab(list(views), "view")
+view, tab = ui.open_tab(["By factor", "Ranking", "By length", "Run a sweep"], "view")
 with tab:
-    views[view]()
+    if view == "Run a sweep" or experiment is None:
+        show_sweep_command(study)
+    elif view == "By factor":
+        results.by_factor(study, experiment, source)
+    elif view == "Ranking":
+        results.ranking(experiment)
+    else:
+        results.by_length(study, experiment)

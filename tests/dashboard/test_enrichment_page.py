@@ -15,7 +15,7 @@ def test_matches_axes_and_download(start_dashboard, visitor, tmp_path):
         (tmp_path / name).write_text(text, encoding="utf-8")
     visitor.visit(start_dashboard(tmp_path, "-s", "en", "-t", "de") + "/enrichment")
     page = visitor.page
-    model_input = page.get_by_test_id("stCode")
+    model_input = page.locator(".model-input [dir]")
     expect(page.locator(".answer")).to_have_text(
         "One match from train covers 2 of the 3 words of this sentence."
     )
@@ -28,7 +28,8 @@ def test_matches_axes_and_download(start_dashboard, visitor, tmp_path):
 
     visitor.choose("Parts", "n-gram")
     visitor.choose("Side", "target")
-    expect(model_input).to_have_text("an old dog <tm-tgt> alter Hund bellt")
+    expect(model_input).to_have_text(["an old dog", "alter Hund bellt"])
+    expect(page.get_by_role("heading", name="under scheme 4")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download train, test").click()
     with zipfile.ZipFile(download.value.path()) as archive:
@@ -37,4 +38,25 @@ def test_matches_axes_and_download(start_dashboard, visitor, tmp_path):
     page.get_by_label("Or type a sentence in en").fill("he sleeps <b>outside</b>")
     page.keyboard.press("Enter")
     expect(page.locator(".cover")).to_have_text("he sleeps <b>outside</b>")
+    expect(page.get_by_label("Test line")).to_be_disabled()
     expect(page.locator(".covers td").nth(1)).to_have_text(FILES["train.en"].splitlines()[1])
+
+
+def test_a_scheme_by_number_its_leaks_and_settings_that_are_kept(start_dashboard, visitor, tmp_path):
+    for name, text in (FILES | {"test.de": "alter Hund\nnichts\n"}).items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    address, page = start_dashboard(tmp_path, "-s", "en", "-t", "de"), visitor.page
+    visitor.visit(f"{address}/enrichment")
+    expect(page.get_by_text("On test line 1, a match's translation holds")).to_be_visible()
+    visitor.choose("Scheme", "12")
+    expect(page.locator(".model-input small")).to_have_text(["sentence to translate", "translation", "match"])
+
+    page.get_by_role("button", name="Retrieval settings").click()
+    page.get_by_label("Most words in a line").fill("4")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("over the length cap")).to_be_visible()
+    visitor.go_to("Schemes")
+    visitor.open_tab("Run a sweep")
+    expect(page.get_by_test_id("stCode")).to_contain_text("--max-words 4")
+    visitor.visit(f"{address}/enrichment")
+    expect(page.get_by_text("over the length cap")).to_be_visible()

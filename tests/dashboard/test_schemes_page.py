@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -21,27 +22,64 @@ def add_factor(visitor):
     expect(page.get_by_label("Add a factor")).to_be_visible()
 
 
-def test_the_paper_then_an_upload_that_outlives_a_page_switch(dashboard, visitor):
+def choose_source(visitor, name):
+    visitor.page.get_by_role("radiogroup", name="Scores from").get_by_text(name, exact=True).click()
+    visitor.settle()
+
+
+def click_point(visitor, index):
+    box = visitor.page.locator(".scatterlayer .trace").first.locator(".point").nth(index).bounding_box()
+    visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+    visitor.settle()
+    return visitor.page.locator(".st-key-clicked-scheme")
+
+
+def test_it_opens_on_the_users_own_sentence_and_keeps_the_paper_apart(dashboard, visitor, sample_data):
+    page, parts = visitor.page, visitor.page.locator(".model-input small")
+    visitor.visit(f"{dashboard}/schemes")
+    sentence = page.locator(".model-input [dir]").first.inner_text()
+    assert sentence in (sample_data / "matched/test.en").read_text().splitlines()
+    expect(parts).to_have_text(["sentence to translate", *["match", "translation"] * 2])
+    visitor.choose("Order", "all target then source")
+    expect(parts).to_have_text(["sentence to translate", "translation", "translation", "match", "match"])
+    expect(answer(visitor)).to_contain_text("Of 3 systems")
+    expect(page.get_by_text("Published figures")).to_have_count(0)
+
+    choose_source(visitor, "Wang and Lepage")
+    expect(page.get_by_role("status").filter(has_text="Not your data.")).to_contain_text("Published figures")
+    expect(answer(visitor)).to_contain_text("Of 54 schemes, scheme-34")
+    expect(page.get_by_text("For BLEU, side stands out.")).to_be_visible()
+    expect(page.locator(".boxlayer path.box")).to_have_count(13)
+    card = click_point(visitor, 0)
+    expect(card).to_contain_text("scheme-15 scores 25.2 BLEU")
+    expect(card.locator(".model-input .sentence")).to_contain_text(sentence)
+    visitor.open_tab("Run a sweep")
+    expect(page.get_by_test_id("stCode")).to_contain_text("matched -s en -t de --scheme balanced")
+
+
+def test_a_real_tiny_sweep_opens_on_its_own_results(start_dashboard, visitor, tmlens, sample_data, tmp_path):
+    pytest.importorskip("torch")
+    options = ["--scheme=1,2,5", "--preset=tiny", "--max-epochs=1", "--beam=1", "--jobs=1"]
+    trained = tmlens("sweep", sample_data / "matched", *options, "--out", tmp_path)
+    visitor.visit(f"{start_dashboard(tmp_path)}/schemes")
+    expect(answer(visitor)).to_have_text(trained.stdout.splitlines()[0])
+    expect(answer(visitor)).to_contain_text("Of 3 schemes")
+    expect(click_point(visitor, 0)).to_contain_text("Coverage formal")
+    visitor.open_tab("Ranking")
+    expect(visitor.page.get_by_text("Against the baseline:")).to_be_visible()
+
+
+def test_an_uploaded_table_outlives_a_reload(dashboard, visitor):
     page = visitor.page
     visitor.visit(f"{dashboard}/schemes")
-    expect(answer(visitor)).to_contain_text("Of 54 schemes, scheme-34")
-    expect(page.get_by_text("Published figures, not ours")).to_be_visible()
-    expect(page.locator(".boxlayer path.box")).to_have_count(26)
-    visitor.open_tab("Run a sweep")
-    expect(page.get_by_test_id("stCode")).to_contain_text("matched -s en -t de --scheme 3,19,36")
-    visitor.open_tab("By factor")
-    visitor.choose("Scores from", "This study's systems")
-    add_factor(visitor)
-
-    visitor.choose("Scores from", "A score table of yours")
+    choose_source(visitor, "A score table")
     name = "![](http://127.0.0.1:9/x)"
     content = f"System;{name};BLEU\nbaseline;;20,5\n{name};{name};21,5\n".encode()
     page.locator("input[type=file]").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
     )
     expect(answer(visitor)).to_contain_text(f"{name} scores 21.5 BLEU against the baseline's 20.5")
-    visitor.go_to("Lengths")
-    visitor.go_to("Schemes")
+    visitor.visit(f"{dashboard}/schemes")
     expect(answer(visitor)).to_contain_text("21.5 BLEU")
     visitor.open_tab("Ranking")
 
@@ -56,8 +94,7 @@ def test_outputs_named_by_scheme_and_a_factor_of_ones_own(start_dashboard, visit
     page.get_by_text("Group by factors of your own").click()
     visitor.settle()
     add_factor(visitor)
-    visitor.go_to("Lengths")
-    visitor.go_to("Schemes")
+    visitor.visit(page.url)
     expect(page.locator(".js-plotly-plot").first).to_contain_text("roomy")
 
     visitor.open_tab("By length")

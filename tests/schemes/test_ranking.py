@@ -11,8 +11,9 @@ from tmcore import Study, plots
 from tmcore.analysis import factors
 from tmcore.analysis.factors import findings, ranks, sources
 from tmcore.analysis.factors.sources import from_study, published
-from tmcore.dashboard import state
 from tmcore.dashboard.schemes.command import study_path, sweep_command
+from tmcore.enrichment.schemes import BALANCED, FACTORS
+from tmcore.enrichment.settings import EnrichmentSettings
 from tmcore.metrics import bertscore
 
 
@@ -37,15 +38,16 @@ def test_the_boxes_bear_out_the_papers_text():
 
 def test_the_figure_holds_every_scheme_the_quartiles_and_the_baseline():
     figure, paper = plots.factor_boxes(published()), pd.read_csv(sources.PUBLISHED_FILE)
-    points = [y for trace in figure.select_traces({"type": "scatter", "xaxis": "x3"}) for y in trace.y]
-    assert sorted(points) == sorted(paper["bleu"])
-    boxes = [
-        (box.q1[0], box.median[0], box.q3[0]) for box in figure.select_traces({"type": "box", "xaxis": "x3"})
-    ]
-    assert boxes[2] == pytest.approx(
+    [points] = figure.select_traces(lambda trace: trace.customdata is not None)
+    assert sorted(points.x[:54]) == sorted(paper["bleu"])
+    clicked = [published().names[at] for at in points.customdata]
+    assert published().scores["bleu"][clicked].tolist() == list(points.x)
+    both_sides = list(figure.select_traces({"type": "box"}))[8]
+    assert (both_sides.q1[0], both_sides.median[0], both_sides.q3[0]) == pytest.approx(
         paper[paper["side"] == "both"]["bleu"].quantile([0.25, 0.5, 0.75]).tolist()
     )
-    assert [shape.y0 for shape in figure.layout.shapes if shape.type == "line"] == [29.6]
+    assert [shape.x0 for shape in figure.layout.shapes if shape.type == "line"] == [29.6]
+    assert "Published" in figure.layout.xaxis.title.text
 
 
 @pytest.mark.parametrize(
@@ -153,11 +155,12 @@ def test_users_names_stay_text(table):
     assert findings.labelled(experiment, factors.ranking(experiment)).columns.is_unique
 
 
-def test_the_measured_table_is_offered_once_it_exists(monkeypatch, tmp_path):
-    monkeypatch.setattr(sources, "MEASURED_FILE", tmp_path / "measured.csv")
-    assert list(sources.shipped_tables()) == ["paper"]
-    (tmp_path / "measured.csv").write_text("scheme,seed,bleu,dev_bleu\n0,1,37,37\n3,1,36,38\n19,1,38,37\n")
-    assert "scheme-03" in findings.headline(sources.shipped_tables()["measured"]())
+def test_factors_kept_with_a_study_reach_the_command(folder, tmlens, tmp_path):
+    study = Study.load(folder)
+    study.annotations.kept["factors"] = {"size": {"scheme-03": "big", "removed": "small"}, "damaged": 3}
+    study.save(tmp_path / "saved.tmlens")
+    result = json.loads(tmlens("schemes", tmp_path / "saved.tmlens", "--json").stdout)
+    assert [box["value"] for box in result["boxes"]["bleu"] if box["factor"] == "size"] == ["big"]
 
 
 def test_the_command_gives_the_pages_results(folder, tmlens, tmp_path):
@@ -166,15 +169,16 @@ def test_the_command_gives_the_pages_results(folder, tmlens, tmp_path):
     assert result["answer"] == findings.headline(from_study(Study.load(folder)))
     assert [box["value"] for box in result["boxes"]["bleu"] if box["factor"] == "size"] == ["small", "big"]
     assert sum(row["sentences"] for row in result["by_length"]) == 200
-    assert "29.26 for source" in tmlens("schemes", sources.PUBLISHED_FILE).stdout
+    assert "stands out" in tmlens("schemes", "--shipped", "paper").stdout
     assert "not found" in tmlens("schemes", tmp_path / "missing.csv", fails=True).stderr
 
 
-def test_the_sweep_command_names_the_study_and_is_quoted(folder, monkeypatch):
-    monkeypatch.setattr(state.launch, "folder", folder.parent)
+def test_the_sweep_command_names_the_study_and_is_quoted(folder):
     study = Study.load(folder.rename(path := folder.with_name("it's $(my) study")))
-    assert study_path(study) == path
-    words = shlex.split(sweep_command(study.corpus, path, [19, 3], "small", 2).splitlines()[0])
+    assert study_path(study, folder.parent) == path
+    words = shlex.split(
+        sweep_command(study.corpus, path, "3,19", "small", 2, EnrichmentSettings(text="raw")).splitlines()[0]
+    )
     assert Path(words[2]) == path
-    assert " ".join(words[3:]) == "-s en -t de --scheme 3,19 --preset small --seeds 2 --out sweep"
-    assert study_path(Study(replace(study.corpus, dev=None))) is None
+    assert " ".join(words[3:]) == "-s en -t de --scheme 3,19 --preset small --seeds 2 --text raw --out sweep"
+    assert study_path(Study(replace(study.corpus, dev=None)), folder.parent) is None

@@ -1,4 +1,5 @@
 import io
+import json
 
 import openpyxl
 import pandas as pd
@@ -8,6 +9,7 @@ from tmcore.analysis import factors
 from tmcore.analysis.factors import findings
 from tmcore.analysis.factors.experiment import scheme_of
 from tmcore.analysis.factors.files import read_factors
+from tmcore.analysis.factors.sources import table_parts
 from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
 
@@ -64,7 +66,9 @@ def test_a_workbook(table):
         ("scheme,bleu\n1,28\n01,29\n", "line 3: scheme-01 has a row already"),
         ("scheme,bleu,BLEU-4\n1,28,29\n", "two columns for bleu"),
         ("scheme,bertscore\n1,0.9\n2,91\n", "one scale"),
-        ("system,seed,size,bleu\na,1,big,1\na,2,small,2\n", "line 3: a has size 'small'"),
+        ("system,seed,scheme,bleu\na,1,3,1\na,2,4,2\n", "line 3: a has scheme 'scheme-04'"),
+        ("scheme,minutes,bleu\n1,12,28\n1,13,29\n", "has a row already"),
+        ("pair,scheme,bleu\nde-en,1,28\nen-fr,1,40\n,2,41\n", "line 4: the pair is missing"),
         pytest.param("system,bleu\n" + "a,1\n" * 5001, "5,000", id="too long"),
     ],
 )
@@ -107,3 +111,45 @@ def test_a_factor_file_finds_schemes_under_any_spelling(table):
     assert table("system,bleu\nScheme 7,20\n").with_factors(own).factors["size"] == {"Scheme 7": "big"}
     with pytest.raises(InputError, match="Unknown system 'scheme-07'"):
         table("system,bleu\nScheme 8,20\n").with_factors(own)
+
+
+@pytest.mark.parametrize(
+    ("column", "best"),
+    [("MetricX score", 1), ("MetricX-24", 1), ("WER", 1), ("MQM score", 1), ("TER", 1), ("COMET score", 2)],
+)
+def test_an_error_measure_ranks_its_lowest_score_first(table, column, best):
+    assert factors.best(table(f"scheme,{column}\n1,2.5\n2,7.5\n")) == f"scheme-0{best}"
+
+
+def test_a_negated_error_measure_ranks_its_highest_score_first(table):
+    assert factors.best(table("scheme,MetricX score\n1,-7.5\n2,-2.5\n")) == "scheme-02"
+
+
+def test_a_column_that_differs_by_run_is_set_aside(table):
+    experiment = table("scheme,seed,minutes,size,bleu\n0,1,12,big,20\n0,2,13,big,21\n3,1,30,big,24\n")
+    assert experiment.scores["bleu"].tolist() == [20.5, 24]
+    assert "size" in experiment.factors
+    assert "minutes" not in experiment.factors
+    assert "minutes" in experiment.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("pair,scheme,bleu\nde-en,0,20\nde-en,3,22\nen-fr,0,41\nen-fr,3,40\n", ["de-en", "en-fr"]),
+        ("Sprachen,scheme,min,bleu\nA,0,5,20\nA,3,6,22\nB,0,7,41\nB,3,8,40\n", ["A", "B"]),
+        ("src,tgt,scheme,bleu\nde,en,0,20\nde,en,3,22\nen,fr,0,41\nen,fr,3,40\n", ["de en", "en fr"]),
+        ("Language pair,scheme,seed,bleu\nA,0,1,20\nA,3,1,22\nB,0,2,41\nB,3,2,40\n", ["A", "B"]),
+    ],
+)
+def test_language_pairs_are_compared_apart(content, names):
+    parts = table_parts(in_memory("scores.csv", content.encode()))
+    assert list(parts) == names
+    assert [factors.ranking(part)["delta"][1] for part in parts.values()] == [2, -1]
+
+
+def test_the_command_reports_every_language_pair(tmlens, tmp_path):
+    (path := tmp_path / "scores.csv").write_text("lp,scheme,bleu\nA,1,20\nA,3,22\nB,1,41\nB,3,40\n")
+    first = json.loads(tmlens("schemes", path, "--json").stdout)
+    bests = [(each["part"], each["best"]) for each in (first, *first["other_parts"])]
+    assert bests == [("A", "scheme-03"), ("B", "scheme-01")]

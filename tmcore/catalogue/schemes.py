@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from tmcore import plots
 from tmcore.analysis import factors
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.factors import findings
+from tmcore.analysis.factors.of_study import experiment_of
 from tmcore.analysis.needs import Need
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, Variants, analysis
+from tmcore.plots.factors import BOX_LEGEND, factor_boxes
 
 SCHEMES = Need("systems that are named by scheme", factors.has_schemes)
 
@@ -28,16 +29,21 @@ def _by_the_papers_metric(view: View) -> Variants:
 )
 def schemes(study: Evaluation, view: View) -> Result:
     """The enrichment schemes, ranked against the baseline."""
-    experiment, table = (
-        factors.from_study(study),
-        factors.schemes(study, view.chosen_metric or "bleu", view.chosen_against),
-    )
-    legend = "A point is a scheme, and a box holds the middle half of them."
+    metric = view.chosen_metric or "bleu"
+    experiment = experiment_of(study, metric, view.chosen_against)
+    if metric not in experiment.metrics:  # withheld, as the notes say
+        metric = experiment.metrics[0]
+    table = factors.ranking(experiment)
+    answer = [
+        findings.headline(experiment),
+        findings.failures(experiment),
+        findings.effects(experiment, metric),
+    ]
     return Result(
         table,
-        f"{findings.headline(experiment)} {findings.effects(experiment)}",
-        " ".join([legend, *experiment.notes, findings.method(experiment)]),
-        partial(plots.schemes, study),
+        " ".join(filter(None, answer)),
+        " ".join([BOX_LEGEND, *experiment.notes, findings.method(experiment), findings.FACTOR_TEST]),
+        partial(factor_boxes, experiment, metric),
         findings.labelled(experiment, table),
     )
 

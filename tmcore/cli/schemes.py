@@ -15,18 +15,37 @@ if TYPE_CHECKING:
     from tmcore.analysis.factors.sources import Experiment
 
 
-def _experiment(inputs: CorpusInputs, options: StudyOptions, bertscore: bool) -> "Experiment":
+def _is_score_table(inputs: CorpusInputs) -> bool:
     """One table file, with no other input named, holds scores. Anything else is a study."""
-    from tmcore.analysis.factors import sources
     from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of
 
     paths = inputs.paths or []
     is_alone = len(paths) == 1 and inputs == CorpusInputs(paths)
-    if not is_alone or paths[0].is_dir() or suffix_of(paths[0].name) not in TABLE_SUFFIXES:
-        return sources.from_study(options.load(inputs), bertscore)
-    if bertscore or options.changes:
-        raise InputError(f"{paths[0].name} is read as a score table: scoring options need a study's outputs.")
-    return sources.from_table(paths[0])
+    return is_alone and not paths[0].is_dir() and suffix_of(paths[0].name) in TABLE_SUFFIXES
+
+
+def _experiments(
+    inputs: CorpusInputs, options: StudyOptions, shipped: str | None, bertscore: bool
+) -> dict[str, "Experiment"]:
+    """The scores that the arguments name. Only a score table can have more than one part."""
+    from tmcore.analysis.factors import sources
+    from tmcore.analysis.factors.experiment import KEPT_FACTORS
+
+    if shipped is not None:
+        if inputs != CorpusInputs() or bertscore or options.changes:
+            raise InputError("--shipped takes no study and no scoring options.")
+        check_choice("table", shipped, sources.SHIPPED_TABLES)
+        return {"": sources.SHIPPED_TABLES[shipped]()}
+    if inputs.paths and _is_score_table(inputs):
+        [table] = inputs.paths
+        if bertscore or options.changes:
+            raise InputError(
+                f"{table.name} is read as a score table: scoring options need a study's outputs."
+            )
+        return sources.table_parts(table)
+    study = options.load(inputs)
+    experiment = sources.from_study(study, bertscore or options.bertscore_model is not None)
+    return {"": experiment.with_kept_factors(study.annotations.kept.get(KEPT_FACTORS))}
 
 
 def _as_json(experiment: "Experiment") -> dict[str, Any]:
@@ -43,6 +62,9 @@ def _as_json(experiment: "Experiment") -> dict[str, Any]:
         "notes": experiment.notes,
         "signature": study and study.signature(experiment.metrics),
         "ranking": records(factors.ranking(experiment)),
+        "factors": records(factors.factor_tests(experiment)),
+        "factors_answer": findings.effects(experiment, experiment.metrics[0]),
+        "failed": records(experiment.failed[["name", experiment.metrics[0]]]),
         "boxes": {metric: records(factors.boxes(experiment, metric)) for metric in experiment.metrics},
         "by_length": records(factors.by_length(experiment)) if factors.has_lengths(experiment) else [],
     }
@@ -53,7 +75,8 @@ def print_ranking(experiment: "Experiment") -> None:
     from tmcore.analysis.factors import findings
 
     say = output().print
-    say(findings.headline(experiment), *experiment.notes, "", sep="\n")
+    lead = [findings.headline(experiment), findings.failures(experiment), *experiment.notes]
+    say(*filter(None, lead), "", sep="\n")
     print_table(findings.labelled(experiment, factors.ranking(experiment)), findings.decimals(experiment))
     say(f"\n{findings.noise(experiment)}\n{findings.method(experiment)}")
 
@@ -81,7 +104,10 @@ def schemes(
     options: StudyOptions,
     shipped: Annotated[
         str | None,
-        typer.Option(metavar="paper|measured", help="The paper's Table 5 or our sweep, not STUDY."),
+        typer.Option(
+            metavar="paper|measured",
+            help="In place of STUDY: the paper's Table 5, or our own sweep.",
+        ),
     ] = None,
     factors: Annotated[
         Path | None,
@@ -97,21 +123,21 @@ def schemes(
 ) -> None:
     """Rank enrichment schemes, or any systems, and compare them by factor. STUDY may be a score table."""
     from tmcore.analysis.factors.files import read_factors
-    from tmcore.analysis.factors.sources import data_file, shipped_tables
+    from tmcore.analysis.factors.sources import data_file
     from tmcore.report.summary import to_json
 
     own = read_factors(data_file(factors)) if factors else {}
     with options.working():
-        if shipped is None:
-            experiment = _experiment(inputs, options, bertscore or options.bertscore_model is not None)
-        elif inputs != CorpusInputs() or bertscore or options.changes:
-            raise InputError("--shipped takes no study and no scoring options.")
-        else:
-            check_choice("table", shipped, shipped_tables())
-            experiment = shipped_tables()[shipped]()
-    experiment = experiment.with_factors(own).with_baseline(baseline or experiment.baseline)
+        parts = {
+            part: experiment.with_factors(own).with_baseline(baseline or experiment.baseline)
+            for part, experiment in _experiments(inputs, options, shipped, bertscore).items()
+        }
     if as_json:
-        print(to_json(_as_json(experiment)))
-    else:
+        first, *others = ({"part": part or None} | _as_json(each) for part, each in parts.items())
+        print(to_json(first | {"other_parts": others}))
+        return
+    for part, experiment in parts.items():
+        if part:
+            output().print(f"\n== {part} ==")
         print_ranking(experiment)
         _print_factors(experiment)

@@ -130,6 +130,7 @@ def sweep(
     corpora = [replace(inputs, source_lang=source, target_lang=target).load() for source, target in pairs]
     import_extra("torch", "nmt")
 
+    from tmcore.analysis.factors.findings import effects
     from tmcore.analysis.factors.sources import from_study
     from tmcore.nmt.sweep import DIRECTIONS_FILE, run_directions, run_sweep
     from tmcore.parallel import cluster, worker_count
@@ -147,6 +148,8 @@ def sweep(
             table = run_directions(corpora, out, settings, say, force)
     if directions is None:
         print_ranking(experiment)
+        if len(experiment.contenders) > 1:
+            output().print(effects(experiment))
         output().print(f"To set the models against the TM, run: tmlens app {shlex.quote(str(out))}")
     else:
         _print_directions(table)

@@ -16,6 +16,7 @@ ORDERS = (
     "each source then target",
     "each target then source",
 )
+FACTORS = {"coverage": COVERAGES, "parts": PARTS, "side": SIDES, "order": ORDERS}
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ The memory is one text, a separator after each sentence, indexed by a suffix aut
 walking a query through it both take linear time, however repetitive the text is.
 """
 
-import numpy as np
-from numba import njit
+from functools import partial
 
+import numpy as np
+
+from tmcore.compiled import compiled
 from tmcore.metrics.symbols import offsets_of
 from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable
 
@@ -55,7 +57,7 @@ class FormalIndex:
         )
 
 
-@njit(cache=True, nogil=True, inline="always")
+@partial(compiled, inline="always")
 def _slot(edges: np.ndarray, table: np.ndarray, state: int, word: int) -> int:
     """Where the open-addressing table keeps this edge, or would."""
     mask = len(table) - 1
@@ -65,7 +67,7 @@ def _slot(edges: np.ndarray, table: np.ndarray, state: int, word: int) -> int:
     return slot
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _build(text: np.ndarray, group_at: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The states, edges and edge table of the suffix automaton (Blumer et al.'s online construction)."""
     states = np.full((2 * len(text) + 1, 5), -1, np.int32)
@@ -114,7 +116,7 @@ def _build(text: np.ndarray, group_at: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return states[:state_count], edges[:edge_count], table
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _record_places(states: np.ndarray, prefix_states: np.ndarray, group_at: np.ndarray) -> None:
     for place, state in enumerate(prefix_states):
         # A state that has no use for this place is followed only by others that have none.
@@ -128,7 +130,7 @@ def _record_places(states: np.ndarray, prefix_states: np.ndarray, group_at: np.n
             state = states[state, _SHORTER]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _longest_matches(
     states: np.ndarray,
     edges: np.ndarray,
@@ -159,7 +161,7 @@ def _longest_matches(
     return lengths, places
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _fewest(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Which spans to keep. As none lies inside another, taking the one that reaches furthest is optimal."""
     keep = np.zeros(len(starts), np.bool_)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numba import njit
 
+from tmcore.compiled import compiled
 from tmcore.errors import InputError
 from tmcore.metrics.symbols import offsets_of
 from tmcore.retrieval.cover import UNUSABLE, Covers, Searchable, Words
@@ -78,7 +78,7 @@ def _check_readable(word_vectors: np.ndarray) -> None:
         )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _covering_spans(
     queries: tuple[np.ndarray, ...],
     memory: tuple[np.ndarray, ...],
@@ -109,7 +109,7 @@ def _covering_spans(
     return spans
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _best_spans(
     cosines: np.ndarray, coverage: np.ndarray, weights: np.ndarray
 ) -> tuple[float, tuple[int, int, int, int]]:

@@ -1,5 +1,6 @@
 """Which scheme or system is best, and which factor matters: section 5 of Wang and Lepage."""
 
+from tmcore.analysis.factors.effects import factor_tests
 from tmcore.analysis.factors.experiment import Experiment
 from tmcore.analysis.factors.grouping import boxes, groups
 from tmcore.analysis.factors.lengths import by_length, has_lengths
@@ -12,6 +13,7 @@ __all__ = [
     "best",
     "boxes",
     "by_length",
+    "factor_tests",
     "from_study",
     "groups",
     "has_lengths",

@@ -1,13 +1,15 @@
-"""Users' tables of scores and of factors: a row a system, and a column a score or a factor."""
+"""Users' tables of scores and of factors. Each row is a system, and each column a score or a factor."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import pandas as pd
 
 from tmcore.analysis.factors.experiment import BASELINE, Factors
+from tmcore.analysis.factors.parts import columns_that_vary, split_into_parts
 from tmcore.corpus import limits
 from tmcore.corpus.formats import read_tables
 from tmcore.corpus.sources import DataFile
@@ -17,7 +19,7 @@ from tmcore.errors import InputError
 MAX_BYTES, MAX_ROWS = 5_000_000, 5000
 
 _NAME_COLUMNS = ("name", "system", "scheme", "model")
-# A header's letters and plus signs, without the words that add nothing -> its column here.
+# The column that a header stands for, once only its letters and plus signs are left.
 _KNOWN = {name: name for name in (*_NAME_COLUMNS, "seed", "interval", "bleu", "chrf", "chrf++", "ter")} | {
     "sacrebleu": "bleu",
     "bert": "bertscore",
@@ -30,8 +32,16 @@ _KNOWN = {name: name for name in (*_NAME_COLUMNS, "seed", "interval", "bleu", "c
     "schemenumber": "scheme",
     **{axis: axis for axis in ("coverage", "parts", "side", "order")},
 }
-_SCORE_WORD = re.compile(r"bleu|chrf|comet|meteor|score|(?<![a-z])(ter|interval)(?![a-z])", re.IGNORECASE)
+_SCORE_WORD = re.compile(
+    r"bleu|chrf|comet|meteor|metricx|score|(?<![a-z])([twc]er|interval)(?![a-z])", re.IGNORECASE
+)
 _EMPTY = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null"}
+
+
+class Scores(NamedTuple):
+    runs: pd.DataFrame  # a row for each system and seed, with its `name` and scores
+    factors: Factors
+    ignored: list[str]  # columns that differ between the runs of one system, such as minutes
 
 
 def is_score(column: str) -> bool:
@@ -53,9 +63,10 @@ def _cells(file: DataFile) -> pd.DataFrame:
     for header, cells in sheet.columns.items():
         if (column := _column(header)) in columns:
             raise InputError(f"{file.name} has two columns for {column}. Remove or rename one.")
-        if not header.isdigit() and not header.startswith(
+        is_unnamed = header.isdigit() or header.startswith(
             "Unnamed: "
-        ):  # such as the index that pandas writes
+        )  # such as the index that pandas writes
+        if not is_unnamed:
             columns[column] = [" ".join(unicodedata.normalize("NFC", cell or "").split()) for cell in cells]
     table = pd.DataFrame(columns, index=list(sheet.lines), dtype=str)
     return _named(file.name, table[(table != "").any(axis="columns")])
@@ -91,7 +102,7 @@ def _named(file: str, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _number(where: str, column: str, text: str) -> float:
-    """No score reaches a thousand, so a comma is always a decimal one."""
+    """Read a score. None reaches a thousand, so a comma is always a decimal one."""
     if text.lower() in _EMPTY:
         return math.nan
     written = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-").strip("'±% ")
@@ -141,24 +152,34 @@ def read_factors(file: DataFile) -> Factors:
     raise InputError(f"{file.name} needs a column for each factor beside the systems' names.")
 
 
-def read_scores(file: DataFile) -> tuple[pd.DataFrame, Factors]:
-    """A row for each system and seed with its `name` and scores, and the other columns as factors."""
+def _scores(file: str, table: pd.DataFrame, keys: list[str]) -> Scores:
+    runs = table[["name"]].copy()
+    for column in filter(is_score, table.columns):
+        runs[column] = [_number(f"{file}, line {n}", column, text) for n, text in table[column].items()]
+    runs = runs.dropna(axis="columns", how="all")
+    if not set(runs) - {"name", "interval", "dev_bleu"}:
+        raise InputError(f"{file} has no scores. Give a column such as BLEU, chrF or BERTScore.")
+    if "bertscore" in runs:
+        runs["bertscore"] = _on_unit_scale(file, runs["bertscore"])
+    if len(repeated := table[table.duplicated(keys)]):
+        raise InputError(
+            f"{file}, line {repeated.index[0]}: {repeated['name'].iloc[0]} has a row already. "
+            "Tell runs of one system apart with a column named seed."
+        )
+    ignored = columns_that_vary(table, _other_columns(table))
+    factors = [column for column in table if column not in keys + ignored and not is_score(column)]
+    return Scores(runs.reset_index(drop=True), _factors(file, table, factors), ignored)
+
+
+def _other_columns(table: pd.DataFrame) -> list[str]:
+    return [column for column in table if column not in ("name", "seed", "scheme") and not is_score(column)]
+
+
+def read_scores(file: DataFile) -> dict[str, Scores]:
+    """Read a score table. It has several parts if it repeats its systems, as for two language pairs."""
     table = _cells(file)
     if "bleu" in table and table["bleu"].str.contains("±").any():
         table[["bleu", "interval"]] = table["bleu"].str.partition("±")[[0, 2]].map(str.strip)
-    runs = table[["name"]].copy()
-    for column in filter(is_score, table.columns):
-        runs[column] = [_number(f"{file.name}, line {n}", column, text) for n, text in table[column].items()]
-    runs = runs.dropna(axis="columns", how="all")
-    if not set(runs) - {"name", "interval", "dev_bleu"}:
-        raise InputError(f"{file.name} has no scores. Give a column such as BLEU, chrF or BERTScore.")
-    if "bertscore" in runs:
-        runs["bertscore"] = _on_unit_scale(file.name, runs["bertscore"])
     keys = [column for column in ("name", "seed") if column in table]
-    if len(repeated := table[table.duplicated(keys)]):
-        raise InputError(
-            f"{file.name}, line {repeated.index[0]}: {repeated['name'].iloc[0]} has a row already. "
-            "Tell runs of one system apart with a column named seed."
-        )
-    others = [column for column in table if column not in keys and not is_score(column)]
-    return runs.reset_index(drop=True), _factors(file.name, table, others)
+    parts = split_into_parts(file.name, table, keys, _other_columns(table))
+    return {name: _scores(file.name, rows, keys) for name, rows in parts.items()}

@@ -3,43 +3,49 @@
 import pandas as pd
 
 from tmcore.analysis import factors
+from tmcore.analysis.comparison import ALPHA
 from tmcore.analysis.factors import grouping, ranks
-from tmcore.analysis.factors.experiment import AXES, Experiment, scheme_of
-from tmcore.analysis.findings import listed
+from tmcore.analysis.factors.experiment import Experiment, scheme_of
 from tmcore.analysis.slices import length_unit
-from tmcore.metrics.options import METRIC_LABELS
+from tmcore.analysis.wording import listed
+from tmcore.enrichment.schemes import FACTORS
+from tmcore.metrics.specs import METRICS
 
-MIN_BOX = 4  # fewer systems have no quartiles worth drawing or comparing
+FACTOR_TEST = (
+    "A factor's p says how often shuffling the systems among its values sets their ranks this far apart. It "
+    f"is corrected for the number of factors by Holm's method, and must be at most {ALPHA}."
+)
+_FEWEST_TO_TEST = 7  # with fewer systems, no scores at all could make a factor stand out
 _AXIS_WORDS = {
     ("side", "source"): "source side",
     ("side", "target"): "target side",
     ("side", "both"): "both sides",
 }
-BOX_LEGEND = (
-    f"A point is a system, and brackets count them. From {MIN_BOX} systems on, a box spans their middle "
-    "half and marks the median. A band around the baseline is its 95% interval on this test set. "
-    "Bars on a point run from its lowest seed to its highest."
-)
 
 
 def label(metric: str) -> str:
-    return METRIC_LABELS.get(metric, metric)
+    return METRICS[metric].label if metric in METRICS else metric
+
+
+def label_with_direction(experiment: Experiment, metric: str) -> str:
+    return label(metric) if experiment.direction(metric) > 0 else f"{label(metric)} (lower is better)"
 
 
 def mean_places(experiment: Experiment, metric: str) -> int:
+    """How many decimals a mean or median of these scores gets."""
     return 4 if experiment.scores[metric].abs().max() <= 1 else 2
 
 
 def places(experiment: Experiment, metric: str) -> int:
-    """One fewer where the scores were rounded to that, as published ones are."""
+    """How many decimals a score gets: one fewer than a mean, if the scores were rounded to that."""
     scores, most = experiment.scores[metric], mean_places(experiment, metric)
-    return most - scores.round(most - 1).equals(scores)
+    return most - 1 if scores.round(most - 1).equals(scores) else most
 
 
 def labelled(experiment: Experiment, table: pd.DataFrame) -> pd.DataFrame:
     """A ranking under the headings that readers know."""
     own = {"dev_bleu": "dev BLEU", "delta": f"{label(experiment.metrics[0])} difference"}
-    return table.rename(columns=METRIC_LABELS | own)
+    return table.rename(columns={name: spec.label for name, spec in METRICS.items()} | own)
 
 
 def decimals(experiment: Experiment) -> dict[str, int]:
@@ -60,27 +66,45 @@ def _things(experiment: Experiment) -> str:
 
 
 def _described(experiment: Experiment, name: str) -> str:
+    """A system's name, with its scheme in words."""
     axes = {
-        axis: values[name] for axis, values in experiment.factors.items() if axis in AXES and name in values
+        axis: values[name]
+        for axis, values in experiment.factors.items()
+        if axis in FACTORS and name in values
     }
     values = [_AXIS_WORDS.get((axis, value), value) for axis, value in axes.items()]
     return f"{name} ({', '.join(values)})" if values else name
 
 
-def _reading(experiment: Experiment, gap: pd.Series, digits: int) -> str:
+def _verdict(experiment: Experiment, gap: pd.Series, digits: int) -> str:
+    """Say whether a row of `ranks.gaps_to` is within noise, and within which kind."""
     test, seed = gap["test noise"], gap["seed noise"]
-    spread = f"the spread between seeds, {gap['spread']:.{digits}f}"
+    spread = f"the spread between seeds ({gap['spread']:.{digits}f})"
     if pd.isna(test) and pd.isna(seed):
         return "Without outputs, intervals or seeds, that cannot be told from noise."
     if pd.notna(test) and test:
-        return "That is within the noise of the test set" + (
-            "." if experiment.study else ": the intervals overlap."
-        )
+        reason = "" if experiment.study else ": the intervals overlap"
+        return f"That is within the noise of the test set{reason}."
     if pd.isna(seed):
-        return "That exceeds the noise of the test set, but another seed may differ as much."
+        return (
+            "That exceeds the noise of the test set, but training again with another seed may differ as much."
+        )
     if seed:
         return f"That is within {spread}."
-    return f"That exceeds {spread}" + ("." if pd.isna(test) else ", and the noise of the test set.")
+    return (
+        f"That exceeds {spread}."
+        if pd.isna(test)
+        else f"That exceeds {spread} and the noise of the test set."
+    )
+
+
+def how_chosen(experiment: Experiment) -> str:
+    """What makes `ranks.best` the best, as the end of a sentence."""
+    if ranks.has_dev(experiment):
+        return "is best on dev"
+    if ranks.ranked_by(experiment) == ranks.COMBINED:
+        return "ranks first by BLEU and BERTScore together"
+    return "ranks first"
 
 
 def headline(experiment: Experiment) -> str:
@@ -90,20 +114,16 @@ def headline(experiment: Experiment) -> str:
     if best is None:
         return f"So far there is only {baseline}, at {scores[baseline]:.{digits}f} {label(metric)}."
     count, score = len(experiment.contenders), f"{scores[best]:.{digits}f} {label(metric)}"
-    lead = f"{_described(experiment, best)} scores {score}"
-    if count > 1:
-        opening = f"Of {count} {_things(experiment)}, {_described(experiment, best)}"
-        on_dev = ranks.has_dev(experiment)
-        lead = (
-            f"{opening} is best on dev. On test it scores {score}"
-            if on_dev
-            else f"{opening} ranks first, with {score}"
-        )
+    if count == 1:
+        lead = f"{_described(experiment, best)} scores {score}"
+    else:
+        lead = f"Of {count} {_things(experiment)}, {_described(experiment, best)} {how_chosen(experiment)}. "
+        lead += f"On test it scores {score}"
     if baseline is None or pd.isna(scores[baseline]):
         return f"{lead}. There is no baseline to set it against."
     gap = ranks.gaps_to(experiment, baseline).loc[best]
     against = f"against the baseline's {scores[baseline]:.{digits}f} ({gap['delta']:+.{digits}f})"
-    return f"{lead} {against}. {_reading(experiment, gap, digits)}"
+    return f"{lead} {against}. {_verdict(experiment, gap, digits)}"
 
 
 def noise(experiment: Experiment) -> str:
@@ -128,9 +148,9 @@ def method(experiment: Experiment) -> str:
     """How the ranking and its verdicts were made."""
     by, metric = ranks.ranked_by(experiment), label(experiment.metrics[0])
     said = [
-        "Ranked on test by the paper's rule: combined is the mean of BLEU/100 and BERTScore."
+        "Ranked on test by combined, the mean of BLEU/100 and BERTScore, as in Wang and Lepage (2022)."
         if by == ranks.COMBINED
-        else f"Ranked on test by {metric} alone: the paper's rule needs BLEU and BERTScore for every row."
+        else f"Ranked on test by {label_with_direction(experiment, by)}."
     ]
     if experiment.study:
         said.append(
@@ -140,37 +160,69 @@ def method(experiment: Experiment) -> str:
         said.append(f"A {metric} difference is within noise where the two 95% intervals overlap.")
     if ranks.seed_spread(experiment).notna().any():
         said.append("Scores are means over seeds, and a difference must exceed both systems' seed spread.")
-        said += ["Whatever is computed from outputs is for the first seed."] * bool(experiment.study)
+        if experiment.study:
+            said.append("The tests use the outputs of the first seed.")
     if others := sorted({*experiment.names} - {*experiment.contenders, str(experiment.baseline)}):
-        said.append(f"Left out, for want of a {metric} score or of any factor: {listed(others)}.")
+        said.append(f"Left out, since they have no {metric} score or no factor: {listed(others)}.")
     if len(experiment.contenders) > 1 and not ranks.has_dev(experiment):
         said.append("The best of many on test is partly luck: confirm it on other data.")
     return " ".join(said)
 
 
+def failures(experiment: Experiment) -> str:
+    """Point out the runs that seem to have failed. Empty if there are none."""
+    failed, metric = experiment.failed, experiment.metrics[0]
+    if failed.empty:
+        return ""
+    digits = places(experiment, metric)
+    runs = listed(
+        f"{name} ({score:.{digits}f})" for name, score in zip(failed["name"], failed[metric], strict=True)
+    )
+    count, subject = ("One run", "It is") if len(failed) == 1 else (f"{len(failed)} runs", "They are")
+    left_out_of = ["the box plots", "the tests of factors"]
+    if len(experiment.counted_runs) < len(experiment.runs):
+        left_out_of.append("the mean of a system whose seeds are mostly sound")
+    median = f"{experiment.runs[metric].median():.{digits}f} {label(metric)}"
+    return (
+        f"{count} may have failed: {runs}, where the median is {median}. "
+        f"{subject} left out of {listed(left_out_of)}."
+    )
+
+
+def _p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 def effects(experiment: Experiment, metric: str = "bleu") -> str:
-    """The factor whose values' means lie furthest apart."""
-    boxes = factors.boxes(experiment, metric)
-    means = boxes[boxes["systems"] >= MIN_BOX].groupby("factor", sort=False)["mean"]
-    gaps = (means.max() - means.min())[means.size() > 1]
-    if gaps.empty:
+    """Say which factors change the score by more than chance would."""
+    tests, digits = factors.factor_tests(experiment, metric), mean_places(experiment, metric)
+    if not (tests["systems"] >= _FEWEST_TO_TEST).any():
         return f"There are too few {_things(experiment)} to say which factor matters for {label(metric)}."
-    factor, digits = gaps.idxmax(), mean_places(experiment, metric)
-    ends = [boxes.loc[at[factor]] for at in (means.idxmax(), means.idxmin())]
-    high, low = (f"{end['mean']:.{digits}f} for {end['value']}" for end in ends)
-    return f"Mean {label(metric)} differs most by {factor}: {high} against {low}."
+    real = tests[tests["p"] <= ALPHA].sort_values(["p", "gap"], ascending=[True, False])
+    if real.empty:
+        return (
+            f"For {label(metric)}, no factor stands out: with {tests['systems'].max()} "
+            f"{_things(experiment)}, gaps like these may be chance (lowest {_p_text(tests['p'].min())})."
+        )
+    said = [f"For {label(metric)}, {listed(real['factor'])} {'stands' if len(real) == 1 else 'stand'} out."]
+    for test in real.to_dict("records"):
+        best, worst = (f"{test[f'{end} median']:.{digits}f} for {test[end]}" for end in ("best", "worst"))
+        said.append(f"By {test['factor']}, the median is {best} against {worst} ({_p_text(test['p'])}).")
+    if others := tests["factor"].drop(real.index).tolist():
+        said.append(f"The gaps by {listed(others)} may be chance.")
+    return " ".join(said)
 
 
 def undrawn(experiment: Experiment) -> str:
-    """Which factors the box plots leave out, if any."""
+    """Which factors the box plots and tests leave out, if any."""
     drawn = factors.groups(experiment, experiment.metrics[0])
     left = [factor for factor in experiment.factors if factor not in drawn]
-    limits = f"up to {grouping.MAX_FACTORS} factors, each with 1 to {grouping.MAX_VALUES} values"
-    return f"Not drawn: {listed(left)}. The plots take {limits}." if left else ""
+    limits = f"{grouping.MAX_FACTORS} factors of up to {grouping.MAX_VALUES} values each"
+    return f"Not drawn or tested: {listed(left)}. The limit is {limits}." if left else ""
 
 
 def lengths(experiment: Experiment, table: pd.DataFrame) -> str:
-    """For a table from `factors.by_length`."""
+    """Say at which lengths a system beats the baseline, from a table of `factors.by_length`."""
     unit = length_unit(experiment.study) if experiment.study else ""
     sides = {"ahead of": table["length"][table["low"] > 0], "behind": table["length"][table["high"] < 0]}
     clear = [f"{side} the baseline at {listed(at)} {unit}" for side, at in sides.items() if len(at)]

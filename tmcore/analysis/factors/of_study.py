@@ -17,15 +17,16 @@ def has_schemes(study: Evaluation) -> bool:
 
 def schemes(study: Evaluation, metric: str = "bleu", against: str | None = None) -> pd.DataFrame:
     """The systems named by scheme, ranked, with the differences that are within noise."""
-    return ranking(_of_study(study, metric, against))
+    return ranking(experiment_of(study, metric, against))
 
 
 def scheme_boxes(study: Evaluation, metric: str = "bleu") -> pd.DataFrame:
     """The schemes' scores by coverage, parts, side and order."""
-    return boxes(_of_study(study, metric), metric)
+    return boxes(experiment_of(study, metric), metric)
 
 
-def _of_study(study: Evaluation, metric: str, against: str | None = None) -> Experiment:
+def experiment_of(study: Evaluation, metric: str, against: str | None = None) -> Experiment:
+    """The study's systems, scored with `metric` among others. `against` names another baseline."""
     check_choice("metric", metric, ("bleu", "chrf", "bertscore"))
     experiment = from_study(study, metric == "bertscore")
     return experiment.with_baseline(against or experiment.baseline)

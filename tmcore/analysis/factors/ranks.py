@@ -1,7 +1,5 @@
 """Which scheme or system is best, and which differences are within noise."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -17,19 +15,19 @@ _OWN_HEADINGS = {"rank", "name", "system", COMBINED, "delta", "p", "seeds", "see
 _OWN_HEADINGS |= {"against baseline", "against first"}
 
 
-def direction(metric: str) -> int:
-    return -1 if re.search(r"(?i)(?<![a-z])ter(?![a-z])", metric) else 1
-
-
 def ranked_by(experiment: Experiment) -> str:
-    """The paper's rule where every contender has both of its scores, or else the first metric."""
+    """What the ranking goes by: BLEU and BERTScore combined if every system has both, or the first metric."""
     scores = experiment.scores.reindex(experiment.contenders, columns=["bleu", "bertscore"])
     return COMBINED if len(scores) and scores.notna().all(axis=None) else experiment.metrics[0]
 
 
 def _merit(experiment: Experiment) -> pd.Series:
     scores, by = experiment.scores, ranked_by(experiment)
-    return (scores["bleu"] / 100 + scores["bertscore"]) / 2 if by == COMBINED else direction(by) * scores[by]
+    return (
+        (scores["bleu"] / 100 + scores["bertscore"]) / 2
+        if by == COMBINED
+        else experiment.direction(by) * scores[by]
+    )
 
 
 def _ranks(experiment: Experiment) -> pd.Series:
@@ -44,7 +42,7 @@ def has_dev(experiment: Experiment) -> bool:
 
 
 def best(experiment: Experiment) -> str | None:
-    """Chosen on dev where there are dev scores, since the best of many on test is partly luck."""
+    """The best system. It is chosen on dev if there are dev scores, as the best on test is partly luck."""
     if has_dev(experiment):
         return experiment.scores["dev_bleu"][experiment.contenders].idxmax()
     return next(iter(_ranks(experiment).index), None)
@@ -52,14 +50,14 @@ def best(experiment: Experiment) -> str | None:
 
 def seed_spread(experiment: Experiment) -> pd.Series:
     """Each system's highest score minus its lowest, where it has several seeds."""
-    by_name = experiment.runs.groupby("name", sort=False)[experiment.metrics[0]]
+    by_name = experiment.counted_runs.groupby("name", sort=False)[experiment.metrics[0]]
     return (by_name.max() - by_name.min()).where(by_name.count() > 1)
 
 
 def gaps_to(experiment: Experiment, against: str) -> pd.DataFrame:
-    """By name: each system minus `against`, which kinds of noise that is within, and the verdict.
+    """Each system's score minus that of `against`, and whether that is within noise.
 
-    `test noise` and `seed noise` are missing where nothing is known of that kind.
+    `test noise` and `seed noise` say whether the gap is within that kind. They are missing if unknown.
     """
     metric, scores = experiment.metrics[0], experiment.scores
     table = pd.DataFrame({"delta": scores[metric] - scores[metric][against], "p": np.nan})
@@ -78,7 +76,11 @@ def gaps_to(experiment: Experiment, against: str) -> pd.DataFrame:
     table["seed noise"] = size.astype("Float64") <= table["spread"].astype("Float64")
     noise = table[["test noise", "seed noise"]]
     table["verdict"] = np.select(
-        [noise.isna().all(axis=1), noise.fillna(False).any(axis=1), direction(metric) * table["delta"] > 0],
+        [
+            noise.isna().all(axis=1),
+            noise.fillna(False).any(axis=1),
+            experiment.direction(metric) * table["delta"] > 0,
+        ],
         [UNTESTED, NOISE, "better"],
         "worse",
     )
@@ -86,7 +88,7 @@ def gaps_to(experiment: Experiment, against: str) -> pd.DataFrame:
 
 
 def heading(factor: str) -> str:
-    """A factor's column, which must not pass for one of a table's own."""
+    """The heading of a factor's column. It is marked if it could be taken for another column."""
     return f"{factor} (factor)" if factor in _OWN_HEADINGS or is_score(factor) else factor
 
 
@@ -107,7 +109,7 @@ def ranking(experiment: Experiment) -> pd.DataFrame:
         columns["dev_bleu"] = experiment.scores["dev_bleu"]
     if (spread := seed_spread(experiment)).notna().any():
         columns |= {
-            "seeds": experiment.runs.groupby("name")[experiment.metrics[0]].count(),
+            "seeds": experiment.counted_runs.groupby("name")[experiment.metrics[0]].count(),
             "seed spread": spread,
         }
     for factor, values in experiment.factors.items():

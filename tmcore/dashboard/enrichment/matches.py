@@ -43,7 +43,7 @@ class Example:
 
 
 def example(enricher: Enricher, scheme_number: int, test_line: int, typed: str) -> Example:
-    """A typed sentence, or else a line of the test set."""
+    """Enrich the typed sentence, or the test line if nothing is typed."""
     query = (
         enricher.new_sentences([typed]) if typed else enricher.split("test").part(test_line - 1, test_line)
     )

@@ -1,1 +1,0 @@
-from tmcore.analysis.factors.findings import *  # noqa: F403
