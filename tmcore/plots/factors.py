@@ -14,7 +14,7 @@ from tmcore.analysis.factors.findings import how_chosen, label, label_with_direc
 from tmcore.analysis.factors.sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.analysis.wording import listed
-from tmcore.plots.scores import interval_rows
+from tmcore.plots.rows import interval_rows
 from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, faded, new_figure, plain
 
 MIN_BOX = 4  # fewer systems have no quartiles worth drawing
