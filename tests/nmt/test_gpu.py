@@ -75,8 +75,12 @@ def test_a_gpu_too_old_for_pytorch_is_passed_over(pretend_gpus):
 def test_models_spread_over_the_gpus_that_have_room(pretend_gpus):
     pretend_gpus((9, 0), (9, 0), (9, 0), free=(80, 1, 80))
     with ExitStack() as running:
-        assert [running.enter_context(hardware.least_busy_gpu()) for _ in range(3)] == [0, 2, 0]
-    with hardware.least_busy_gpu() as gpu:
+        assert [running.enter_context(hardware.least_busy_gpu()) for _ in range(3)] == [
+            (0, 0),
+            (2, 0),
+            (0, 1),
+        ]
+    with hardware.least_busy_gpu() as (gpu, _):
         assert gpu == 0
 
 
@@ -87,7 +91,7 @@ def test_separate_workers_choose_separate_gpus(pretend_gpus):
     chosen, done = processes.Queue(), processes.Event()
 
     def work():
-        with hardware.least_busy_gpu() as gpu:
+        with hardware.least_busy_gpu() as (gpu, _):
             chosen.put(gpu)
             done.wait(60)
 
@@ -104,8 +108,9 @@ def test_separate_workers_choose_separate_gpus(pretend_gpus):
 def test_lstms_do_not_decode_in_tf32(pretend_gpus, monkeypatch):
     pretend_gpus((9, 0))
     monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
-    for name in ("device", "stream", "Stream", "empty_cache"):
+    for name in ("device", "stream", "empty_cache"):
         monkeypatch.setattr(torch.cuda, name, lambda *_: ExitStack())
+    monkeypatch.setattr(hardware, "_stream", lambda *_: None)
     with hardware.claimed_device(threads=1) as device:
         assert device == torch.device("cuda", 0)
         assert torch.backends.cudnn.rnn.fp32_precision != "tf32"

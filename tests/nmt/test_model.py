@@ -11,6 +11,7 @@ from tmcore.errors import TMLensError
 from tmcore.nmt.hardware import claimed_device
 from tmcore.nmt.model import Translator
 from tmcore.nmt.presets import PRESETS
+from tmcore.nmt.replay import in_standard_shape
 from tmcore.nmt.search import beam_search
 from tmcore.nmt.tokens import END, PAD, START, UNKNOWN
 from tmcore.nmt.training import History, loss_gradient
@@ -133,6 +134,36 @@ def test_the_loss_gradient_equals_autograds(smoothing, source):
     )
     (loss / len(source)).backward()
     torch.testing.assert_close(loss_gradient(logits.detach(), source, smoothing), logits.grad)
+
+
+@pytest.mark.parametrize("width", [16, 20])
+def test_the_training_pass_with_feeding_has_the_gradients_of_decoding_word_by_word(width, source):
+    model = Translator(replace(NARROW["paper"], width=width), 20, 20).double()
+    model.initialise(0)
+    target = source.flip(0)[:, :5]
+    memory, state = model.encode(source)
+    outputs = []
+    for words in [torch.full((len(source), 1), START), *target[:, :-1].split(1, dim=1)]:
+        output, _, state = model.decode(words, state, memory)
+        outputs.append(output)
+    expected, found = model.vocabulary(torch.cat(outputs, 1).flatten(0, 1)), model(source, target)
+    torch.testing.assert_close(found, expected)
+    gradients = [torch.autograd.grad(each.square().sum(), model.parameters()) for each in (found, expected)]
+    torch.testing.assert_close(*gradients)
+
+
+@pytest.mark.parametrize("preset", NARROW)
+def test_padding_a_batch_to_a_standard_shape_changes_no_gradient(preset, source):
+    model = random_model(preset, target_words=20).double()
+
+    def gradients(source, target):
+        logits = model(source, target)
+        return torch.autograd.grad(logits, model.parameters(), loss_gradient(logits.detach(), target, 0.1))
+
+    batch = source[:, :9], source.flip(0)[:, :5]
+    padded = in_standard_shape(*(side.numpy() for side in batch))
+    assert [side.shape for side in padded] == [(16, 12), (16, 8)]
+    torch.testing.assert_close(gradients(*map(torch.from_numpy, padded)), gradients(*batch))
 
 
 def test_the_paper_preset_has_the_size_in_table_3():

@@ -12,7 +12,6 @@ from tmcore.analysis import factors
 from tmcore.analysis.factors import findings, ranks, sources
 from tmcore.analysis.factors.sources import from_study, published
 from tmcore.dashboard.schemes.command import study_path, sweep_command
-from tmcore.enrichment.schemes import BALANCED, FACTORS
 from tmcore.enrichment.settings import EnrichmentSettings
 from tmcore.metrics import bertscore
 

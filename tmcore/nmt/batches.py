@@ -43,16 +43,21 @@ class Sentences:
 Parallel = tuple[Sentences, Sentences]  # sources and their targets
 
 
-def by_length(source_lengths: np.ndarray, target_lengths: np.ndarray, size: int) -> list[np.ndarray]:
-    """Every row once, in batches of at most `size` that are alike in length on both sides."""
+def by_length(
+    source_lengths: np.ndarray, target_lengths: np.ndarray, size: int, scale: int = 1
+) -> list[np.ndarray]:
+    """Every row once, in batches of at most `size` that are alike in length on both sides.
+
+    `scale` multiplies the size, and the number of tokens that a batch may have.
+    """
     # Source lengths run up, then down, so that a batch that spans two target lengths is still even.
     order = np.lexsort((np.where(target_lengths % 2, source_lengths, -source_lengths), target_lengths))
     batches = []
     while len(order):
-        rows = order[:size]
+        rows = order[: size * scale]
         counts = np.arange(1, len(rows) + 1)
-        fits = (counts * np.maximum.accumulate(source_lengths[rows]) <= _MAX_SOURCE_TOKENS) & (
-            counts * target_lengths[rows] <= _MAX_TARGET_TOKENS
+        fits = (counts * np.maximum.accumulate(source_lengths[rows]) <= _MAX_SOURCE_TOKENS * scale) & (
+            counts * target_lengths[rows] <= _MAX_TARGET_TOKENS * scale
         )
         batch, order = np.split(order, [max(1, fits.sum())])
         batches.append(batch)

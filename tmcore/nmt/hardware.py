@@ -3,8 +3,10 @@
 import ctypes
 import os
 import platform
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import count
 
 import torch
@@ -17,8 +19,12 @@ from tmcore.parallel import worker_count
 
 _BYTES_PER_MODEL = 3 * 1024**3
 # The models of one process share the interpreter lock, and each holds its data in memory.
-_MODELS_PER_GPU = 4
+_MODELS_PER_GPU = 8
 _MODELS_ON_CPU = 8
+_GPU_EVALUATION_SCALE = 4
+
+# Held while a CUDA graph is recorded. PyTorch records one at a time, and must free none meanwhile.
+RECORDING = threading.Lock()
 
 
 def _gpu_places() -> dict[int, int]:
@@ -38,6 +44,11 @@ def models_at_once(threads: int) -> int:
     return max(1, places)
 
 
+def evaluation_batch_scale(device: torch.device) -> int:
+    """How many times larger than in training a batch is for scoring and translating."""
+    return _GPU_EVALUATION_SCALE if device.type == "cuda" else 1
+
+
 def mixed_precision(device: torch.device) -> torch.autocast:
     """Without the cache of cast weights: threads share and clear it, which changes one another's rounding."""
     if device.type == "cuda":
@@ -48,8 +59,8 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 
 
 @contextmanager
-def least_busy_gpu() -> Iterator[int]:
-    """Take the first free seat on any GPU that has room.
+def least_busy_gpu() -> Iterator[tuple[int, int]]:
+    """Take the first free seat on any GPU that has room, and give the numbers of both.
 
     A seat is a file lock, so that it also counts for other Dask workers on this machine.
     """
@@ -62,27 +73,34 @@ def least_busy_gpu() -> Iterator[int]:
         except Timeout:
             continue
         with lock:
-            yield gpu
+            yield gpu, seat
         return
 
 
+@cache
+def _stream(gpu: int, seat: int) -> torch.cuda.Stream:
+    """Models overlap on streams of their own. PyTorch hands out the same 32 in turn, so a seat keeps one."""
+    return torch.cuda.Stream(gpu)
+
+
 @contextmanager
-def _on_gpu(gpu: int) -> Iterator[torch.device]:
+def _on_gpu(gpu: int, seat: int) -> Iterator[torch.device]:
     torch.backends.cudnn.allow_tf32 = False  # or its LSTMs would decode with 10 bits of precision
     try:
-        with torch.cuda.device(gpu), torch.cuda.stream(torch.cuda.Stream()):  # lets models overlap
+        with torch.cuda.device(gpu), torch.cuda.stream(_stream(gpu, seat)):
             yield torch.device("cuda", gpu)
     except torch.OutOfMemoryError as error:
         raise TMLensError("The GPU ran out of memory. Lower --jobs or --max-words, and run again.") from error
     finally:
-        torch.cuda.empty_cache()  # memory cached for this stream is of no use to the next
+        with RECORDING:
+            torch.cuda.empty_cache()  # the memory of this model's graphs is of no use to the next
 
 
 @contextmanager
 def claimed_device(threads: int) -> Iterator[torch.device]:
     """The least busy GPU, or else `threads` threads of the CPU."""
     if usable_gpus():
-        with least_busy_gpu() as gpu, _on_gpu(gpu) as device:
+        with least_busy_gpu() as (gpu, seat), _on_gpu(gpu, seat) as device:
             yield device
         return
     before = torch.get_num_threads()

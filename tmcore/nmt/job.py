@@ -6,6 +6,8 @@ the same path as an unbroken one.
 
 import io
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
@@ -28,20 +30,28 @@ class Advance:
     result: Finished | None
 
 
+@contextmanager
+def new_trainer(task: Task, preset: Preset, seed: int) -> Iterator[Trainer]:
+    """An untrained model on the device that is free for it."""
+    model = Translator(preset, len(task.source_vocabulary), len(task.target_vocabulary))
+    with (
+        claimed_device(preset.threads) as device,
+        Trainer(model, task.train, task.dev, seed, device) as trainer,
+    ):
+        yield trainer
+
+
 def advance(task: Task, preset: Preset, seed: int, checkpoint: bytes, seconds: float) -> Advance:
     """Train, then translate, for about `seconds`, and for one batch at least."""
-    with claimed_device(preset.threads) as device:
-        model = Translator(preset, len(task.source_vocabulary), len(task.target_vocabulary))
-        trainer = Trainer(model, task.train, task.dev, seed, device)
+    with new_trainer(task, preset, seed) as trainer:
+        model = trainer.model
         translated: dict[int, str] = {}
         if checkpoint:
             stored = torch.load(io.BytesIO(checkpoint), map_location="cpu", weights_only=True)
             trainer.restore(stored["trainer"])
             translated = stored["translated"]
         epochs_before = trainer.epochs
-        waiting = [
-            rows for rows in translation_batches(task, preset.batch_sentences) if rows[0] not in translated
-        ]
+        waiting = [rows for rows in translation_batches(model, task) if not translated.keys() >= set(rows)]
         deadline = time.monotonic() + seconds
         while waiting:
             if trainer.finished:

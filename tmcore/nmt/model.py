@@ -8,7 +8,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from tmcore.nmt.feeding import decode_with_feeding
 from tmcore.nmt.presets import Preset
+from tmcore.nmt.tensor_cores import run_linear, run_lstm
 from tmcore.nmt.tokens import PAD, START
 
 _INITIAL_RANGE = 0.1
@@ -30,7 +32,7 @@ class DecoderState(NamedTuple):
 
 def _reorder(states: Tensor, order: Tensor) -> Tensor:
     """[B, S, W] with its B * S vectors in the given order."""
-    return states.flatten(0, 1).index_select(0, order).view_as(states)
+    return states.flatten(0, 1).index_select(0, order).view(states.shape)
 
 
 class Translator(nn.Module):
@@ -57,12 +59,17 @@ class Translator(nn.Module):
         if preset.tied_embeddings:
             self.vocabulary.weight = self.target_embedding.weight
 
+    @property
+    def device(self) -> torch.device:
+        return self.query.weight.device
+
     def initialise(self, seed: int) -> None:
         generator = torch.Generator().manual_seed(seed)
         for parameter in self.parameters():
             nn.init.uniform_(parameter, -_INITIAL_RANGE, _INITIAL_RANGE, generator=generator)
 
-    def _drop(self, values: Tensor) -> Tensor:
+    def drop(self, values: Tensor) -> Tensor:
+        """Apply dropout, if the model is training."""
         if self.noise is None or not self.preset.dropout:
             return values
         keep = 1 - self.preset.dropout
@@ -73,7 +80,7 @@ class Translator(nn.Module):
         vectors = embedding(ids)
         if torch.is_autocast_enabled(ids.device.type):
             vectors = vectors.to(torch.get_autocast_dtype(ids.device.type))
-        return self._drop(vectors * self.preset.embedding_scale)
+        return self.drop(vectors * self.preset.embedding_scale)
 
     def encode(self, source: Tensor) -> tuple[Memory, DecoderState]:
         """Both directions meet a sentence's padding only after its words, so padding changes nothing.
@@ -88,11 +95,11 @@ class Translator(nn.Module):
         states = self._embed(self.source_embedding, source)
         summaries = []
         for layer, rightward in enumerate(self.rightward):
-            inputs = self._drop(states) if layer else states
-            states = rightward(inputs)[0]
-            summary = states[rows, last[:, 0]]
+            inputs = self.drop(states) if layer else states
+            states = run_lstm(rightward, inputs)
+            summary = states.gather(1, last[:, :, None].expand(-1, 1, states.shape[2]))[:, 0]
             if self.preset.bidirectional:
-                leftward = _reorder(self.leftward[layer](_reorder(inputs, mirrored))[0], mirrored)
+                leftward = _reorder(run_lstm(self.leftward[layer], _reorder(inputs, mirrored)), mirrored)
                 states = torch.cat([states, leftward], 2)
                 summary = torch.cat([summary, leftward[:, 0]], 1)
             summaries.append(summary)
@@ -117,21 +124,21 @@ class Translator(nn.Module):
         hidden, cell = [], []
         for layer, lstm in enumerate(self.decoder):
             before = (state.hidden[layer, None], state.cell[layer, None])
-            states, after = lstm(self._drop(states) if layer else states, before)
+            states, after = lstm(self.drop(states) if layer else states, before)
             hidden.append(after[0])
             cell.append(after[1])
         queries = self.query(states).reshape(len(memory.states), -1, self.preset.width)
         attention = (queries @ memory.states.transpose(1, 2) + memory.padding).softmax(2)
         context = (attention @ memory.states).view_as(states)
-        outputs = self._drop(self.combine(torch.cat([context, states], 2)).tanh())
+        outputs = self.drop(self.combine(torch.cat([context, states], 2)).tanh())
         return outputs, attention, DecoderState(torch.cat(hidden), torch.cat(cell), outputs[None, :, -1])
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
         """Logits [B * T, words] of each target position, given the true words before it."""
         memory, state = self.encode(source)
         embedded = self._embed(self.target_embedding, nn.functional.pad(target[:, :-1], (1, 0), value=START))
-        outputs = []
-        for part in embedded.split(1, dim=1) if self.preset.input_feeding else [embedded]:
-            output, _, state = self._decode(part, state, memory)
-            outputs.append(output)
-        return self.vocabulary(torch.cat(outputs, 1).flatten(0, 1))
+        if self.preset.input_feeding:
+            outputs = decode_with_feeding(self, embedded, state, memory)
+        else:
+            outputs, _, _ = self._decode(embedded, state, memory)
+        return run_linear(self.vocabulary, outputs.flatten(0, 1))

@@ -3,6 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,13 +47,15 @@ def _estimate(models: Sequence[Pending], preset: Preset, at_once: int) -> str:
     for folder in dict.fromkeys(model.folder for model in models):
         by_words = {model.words: model for model in models if model.folder is folder}
         ends = sorted({min(by_words), max(by_words)})
-        jobs = [(by_words[words].make_task(), preset) for words in ends]
+        # As many are timed at once as will train at once, since they slow one another down.
+        copies = max(1, min(at_once, len(models)) // len(ends))
+        jobs = [(by_words[words].make_task(), preset) for words in ends] * copies
         timed = list(run_jobs(estimate_model, jobs, at_once))
         on_gpu |= any(estimate.on_gpu for estimate in timed)
+        at_ends = np.reshape([estimate.seconds for estimate in timed], (copies, -1)).mean(axis=0)
         for model in models:
             if model.folder is folder:
-                seconds = np.interp(model.words, ends, [estimate.seconds for estimate in timed])
-                model.epoch_seconds = float(seconds) / preset.max_epochs
+                model.epoch_seconds = float(np.interp(model.words, ends, at_ends)) / preset.max_epochs
     each = [model.epoch_seconds * preset.max_epochs for model in models]
     total = _duration(max(sum(each) / at_once, *each))
     count = "1 model" if len(models) == 1 else f"{len(models)} models, {min(at_once, len(models))} at a time,"
@@ -93,27 +97,36 @@ class _Clock:
         return f"{model.label}: {status}"
 
 
+def _run_slice(job: tuple[object, ...]) -> Advance:
+    """Run one job on this thread, or on the Dask cluster if there is one."""
+    [step] = run_jobs(advance, [job], workers=1)
+    return step
+
+
 def train_all(
     models: Sequence[Pending], preset: Preset, at_once: int, seconds: float, say: Callable[[str], None]
 ) -> None:
-    """Slices of equal time, rather than epochs, keep every worker busy when models differ in speed."""
+    """Train each model in slices of `seconds`, and save it after each. No model waits for another."""
     if not models:
         return
     say(_estimate(models, preset, at_once))
     waiting, clock = deque(models), _Clock(models, preset.max_epochs)
-    active: dict[Pending, tuple[Task, bytes]] = {}
-    while waiting or active:
-        while waiting and len(active) < at_once:
-            model = waiting.popleft()
-            active[model] = model.make_task(), model.folder.checkpoint(model.key)
-        jobs = [
-            (task, preset, model.seed, checkpoint, seconds) for model, (task, checkpoint) in active.items()
-        ]
-        for model, step in zip(list(active), run_jobs(advance, jobs, at_once), strict=True):
-            if step.result is None:
-                model.folder.save_checkpoint(model.key, step.checkpoint)
-                active[model] = active[model][0], step.checkpoint
-            else:
-                model.finish(step.result)
-                del active[model]
-            say(clock.note(model, step))
+    running: dict[Future[Advance], tuple[Pending, Task]] = {}
+    with ThreadPoolExecutor(at_once) as threads:
+
+        def start_slice(model: Pending, task: Task, checkpoint: bytes) -> None:
+            job = task, preset, model.seed, checkpoint, seconds
+            running[threads.submit(copy_context().run, _run_slice, job)] = model, task
+
+        while waiting or running:
+            while waiting and len(running) < at_once:
+                model = waiting.popleft()
+                start_slice(model, model.make_task(), model.folder.checkpoint(model.key))
+            for done in wait(running, return_when=FIRST_COMPLETED).done:
+                (model, task), step = running.pop(done), done.result()
+                if step.result is None:
+                    start_slice(model, task, step.checkpoint)
+                    model.folder.save_checkpoint(model.key, step.checkpoint)
+                else:
+                    model.finish(step.result)
+                say(clock.note(model, step))

@@ -11,8 +11,9 @@ from torch import Tensor
 from tmcore.errors import TMLensError
 from tmcore.nmt import batches
 from tmcore.nmt.batches import Parallel
-from tmcore.nmt.hardware import mixed_precision
+from tmcore.nmt.hardware import evaluation_batch_scale, mixed_precision
 from tmcore.nmt.model import Translator
+from tmcore.nmt.replay import Replayer
 from tmcore.nmt.tokens import PAD
 
 _MAX_GRADIENT_NORM = 5.0
@@ -41,7 +42,8 @@ def loss_gradient(logits: Tensor, target: Tensor, smoothing: float) -> Tensor:
     words = target.reshape(-1, 1)
     gradient = logits.softmax(1).sub_(smoothing / logits.shape[1])
     gradient.scatter_(1, words, gradient.gather(1, words) - (1 - smoothing))
-    return gradient.mul_((words != PAD).to(gradient.dtype) / len(target))
+    sentences = (target[:, 0] != PAD).sum()
+    return gradient.mul_((words != PAD).to(gradient.dtype) / sentences)
 
 
 def scaled_loss_gradient(
@@ -56,7 +58,10 @@ def scaled_loss_gradient(
 
 
 class Trainer:
-    """Early stopping on the dev loss: when `finished`, the model holds the weights of its best epoch."""
+    """Early stopping on the dev loss: when `finished`, the model holds the weights of its best epoch.
+
+    Use it in a `with` block, which frees what it holds on a GPU.
+    """
 
     def __init__(
         self, model: Translator, train: Parallel, dev: Parallel, seed: int, device: torch.device
@@ -64,16 +69,28 @@ class Trainer:
         model.initialise(seed)
         self.model, self.preset = model.to(device), model.preset
         self.train, self.dev, self.seed, self.device = train, dev, seed, device
+        on_gpu = device.type == "cuda"
         rate = self.preset.learning_rate
+        if on_gpu:  # a replayed update reads the rate from the GPU's memory
+            rate = torch.tensor(rate, device=device)
         self.optimizer = (
-            torch.optim.Adam(model.parameters(), rate, betas=(0.9, 0.98), fused=True)
+            torch.optim.Adam(model.parameters(), rate, betas=(0.9, 0.98), fused=True, capturable=on_gpu)
             if self.preset.optimizer == "adam"
             else torch.optim.SGD(model.parameters(), rate, fused=True)
         )
-        self.scaler = torch.amp.GradScaler(device.type, enabled=device.type == "cuda")  # for float16
+        self.scaler = torch.amp.GradScaler(device.type, enabled=on_gpu)  # for float16
+        self._noise = torch.Generator(device)
+        self._replayer = Replayer(self._noise) if on_gpu else None
         self.history = History()
         self._best_weights: dict[str, Tensor] = {}
         self._batches: list[np.ndarray] = []
+
+    def __enter__(self) -> "Trainer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._replayer:
+            self._replayer.close()
 
     @property
     def finished(self) -> bool:
@@ -97,11 +114,13 @@ class Trainer:
     def restore(self, state: dict[str, Any]) -> None:
         self.model.load_state_dict(state["weights"])
         self._best_weights = state["best_weights"]
-        self.optimizer.load_state_dict(state["optimizer"])
+        # The optimiser's settings depend on the device, and the checkpoint may come from another.
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state["optimizer"]["state"]})
         if state["scaler"]:  # empty when it comes from a CPU
             self.scaler.load_state_dict(state["scaler"])
         self.history = History(**state["history"])
         self._batches = []
+        self._set_learning_rate()
 
     def step(self) -> None:
         """One update and, at the end of an epoch, the check on dev."""
@@ -111,10 +130,22 @@ class Trainer:
             self._end_epoch()
 
     def update(self, rows: np.ndarray) -> None:
-        source, target = self._tensors(self.train, rows)
+        """Learn from these training pairs."""
         place = (self.seed, len(self.history.dev_losses), self.history.batch)
-        noise_seed = int(np.random.SeedSequence(place).generate_state(1)[0])
-        self.model.noise = torch.Generator(self.device).manual_seed(noise_seed)
+        self._noise.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
+        if self._replayer:
+            self._replayer.run(self._learn, *(side.padded(rows) for side in self.train))
+        else:
+            self._learn(*self._tensors(self.train, rows))
+
+    def update_on_all(self, batches: list[np.ndarray]) -> None:
+        """Learn from each batch, and wait until a GPU has finished. This is for timing."""
+        for rows in batches:
+            self.update(rows)
+        self.model.query.weight.sum().item()
+
+    def _learn(self, source: Tensor, target: Tensor) -> None:
+        self.model.noise = self._noise
         with mixed_precision(self.device):
             logits = self.model(source, target)
         self.model.noise = None
@@ -131,8 +162,8 @@ class Trainer:
     def dev_loss(self) -> float:
         """Cross-entropy per token."""
         source_lengths, target_lengths = (side.lengths for side in self.dev)
-        total = 0.0
-        for rows in batches.by_length(source_lengths, target_lengths, self.preset.batch_sentences):
+        total, size, scale = 0.0, self.preset.batch_sentences, evaluation_batch_scale(self.device)
+        for rows in batches.by_length(source_lengths, target_lengths, size, scale):
             source, target = self._tensors(self.dev, rows)
             with mixed_precision(self.device):
                 logits = self.model(source, target)
@@ -154,6 +185,10 @@ class Trainer:
             self._batches = epoch[: self.preset.max_epoch_batches]
         return self._batches
 
+    def _set_learning_rate(self) -> None:
+        rate, group = self.preset.learning_rate / 2**self.history.stalls, self.optimizer.param_groups[0]
+        group["lr"] = group["lr"].fill_(rate) if self._replayer else rate
+
     def _end_epoch(self) -> None:
         loss, losses = self.dev_loss(), self.history.dev_losses
         if not math.isfinite(loss):
@@ -162,6 +197,6 @@ class Trainer:
             self._best_weights = {name: weights.clone() for name, weights in self.model.state_dict().items()}
         losses.append(loss)
         self.history.batch, self._batches = 0, []
-        self.optimizer.param_groups[0]["lr"] = self.preset.learning_rate / 2**self.history.stalls
+        self._set_learning_rate()
         if self.finished:
             self.model.load_state_dict(self._best_weights)

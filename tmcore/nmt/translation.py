@@ -7,17 +7,19 @@ import torch
 
 from tmcore.enrichment.markup import MARKERS
 from tmcore.nmt.batches import Sentences, by_length
+from tmcore.nmt.hardware import evaluation_batch_scale
 from tmcore.nmt.model import Translator
 from tmcore.nmt.search import beam_search
 from tmcore.nmt.task import Task, source_tokens
 from tmcore.nmt.tokens import UNKNOWN, as_copied, detokenise
 
 
-def translation_batches(task: Task, size: int) -> list[np.ndarray]:
+def translation_batches(model: Translator, task: Task) -> list[np.ndarray]:
     """The lines of the task that are not empty, in batches that end at about the same step."""
     rows = np.flatnonzero(task.limits)
     lengths = np.array([len(source_tokens(task.lines[row])) for row in rows])
-    return [rows[batch] for batch in by_length(lengths, task.limits[rows], size)]
+    size, scale = model.preset.batch_sentences, evaluation_batch_scale(model.device)
+    return [rows[batch] for batch in by_length(lengths, task.limits[rows], size, scale)]
 
 
 def _copyable(tokens: Sequence[str], width: int) -> list[bool]:
@@ -31,7 +33,7 @@ def translate(model: Translator, task: Task, rows: np.ndarray) -> list[str]:
     tokens = [source_tokens(task.lines[row]) for row in rows]
     source = Sentences.of(map(task.source_vocabulary.encode, tokens)).padded(np.arange(len(rows)))
     copyable = [_copyable(line, source.shape[1]) for line in tokens]
-    device = model.query.weight.device
+    device = model.device
     found = beam_search(
         model,
         torch.tensor(source, device=device),
