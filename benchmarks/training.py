@@ -78,7 +78,7 @@ def _translation_row(task: Task, preset: Preset, device: torch.device) -> Row:
     trainer = _trainer(task, preset, device)
     while not trainer.history.dev_losses:  # an untrained model never ends a sentence
         trainer.step()
-    batches = translation_batches(task, preset.batch_sentences)[::6]
+    batches = translation_batches(trainer.model, task)[::6]
     seconds = timed(lambda: [translate(trainer.model, task, rows) for rows in batches])
     return Row(f"Translation, beam {preset.beam}", f"{sum(map(len, batches)):,} Multi30k sentences", seconds)
 

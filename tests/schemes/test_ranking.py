@@ -39,7 +39,7 @@ def test_the_figure_holds_every_scheme_the_quartiles_and_the_baseline():
     figure, paper = plots.factor_boxes(published()), pd.read_csv(sources.PUBLISHED_FILE)
     [points] = figure.select_traces(lambda trace: trace.customdata is not None)
     assert sorted(points.x[:54]) == sorted(paper["bleu"])
-    clicked = [published().names[at] for at in points.customdata]
+    clicked = list(points.customdata)
     assert published().scores["bleu"][clicked].tolist() == list(points.x)
     both_sides = list(figure.select_traces({"type": "box"}))[8]
     assert (both_sides.q1[0], both_sides.median[0], both_sides.q3[0]) == pytest.approx(

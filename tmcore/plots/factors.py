@@ -63,17 +63,15 @@ def _offsets(count: int, labelled: bool) -> np.ndarray:
 
 
 def _points(experiment: Experiment, metric: str, points: pd.DataFrame, labelled: bool) -> dict[str, Any]:
-    """A mark for each row of `points`. Its `customdata` is the system's place in `experiment.names`."""
-    number = {name: at for at, name in enumerate(experiment.names)}
+    """A mark for each row of `points`. Its `customdata` is the system's name."""
     trace = {
         "type": "scatter",
         "x": points["score"].tolist(),
         "y": points["y"].tolist(),
         "mode": "markers",
         "marker": {"color": points["shade"].tolist(), "size": 9 if labelled else 7},
-        "unselected": {"marker": {"opacity": 0.45}},
         "cliponaxis": False,
-        "customdata": [number[name] for name in points.index],
+        "customdata": points.index.tolist(),
         "hovertext": list(map(plain, points.index)),
         "hovertemplate": f"%{{hovertext}}: %{{x:.{places(experiment, metric)}f}}<extra></extra>",
         "showlegend": False,
@@ -99,7 +97,6 @@ def _marked(points: pd.DataFrame, name: str, **marker: Any) -> dict[str, Any]:
         "y": points["y"].tolist(),
         "mode": "markers",
         "marker": {"color": _BEST_COLOUR} | marker,
-        "unselected": {"marker": {"opacity": 1}},
         "cliponaxis": False,
         "hoverinfo": "skip",
         "name": name,

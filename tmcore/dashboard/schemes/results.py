@@ -5,13 +5,12 @@ import streamlit as st
 from tmcore.analysis import factors
 from tmcore.analysis.factors import findings
 from tmcore.analysis.factors.experiment import Experiment, scheme_of
+from tmcore.dashboard import picks
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.enrichment.choice import scheme_in_words
-from tmcore.dashboard.figure_downloads import download_figure
-from tmcore.dashboard.jobs import run
 from tmcore.dashboard.schemes.example import show_example
 from tmcore.dashboard.schemes.own_factors import edit_factors
-from tmcore.dashboard.workbench import browse_lines
+from tmcore.dashboard.workbench import browse
 from tmcore.enrichment.schemes import SCHEMES
 from tmcore.plots.factors import BOX_LEGEND, factor_boxes, length_differences
 from tmcore.study import Study
@@ -50,26 +49,19 @@ def _box_plot(study: Study, experiment: Experiment, metrics: list[str]) -> None:
             or metric
         )
     lead.markdown(ui.text(findings.effects(experiment, metric)))
-    figure = factor_boxes(experiment, metric)
-    key = f"boxes {hash((experiment.title, *experiment.names))}"
-    clicked = st.plotly_chart(
-        figure, key=key, on_select="rerun", selection_mode="points", config={"displayModeBar": False}
-    )
-    card = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            ui.text(f"Click a point to see it explained here. {BOX_LEGEND} {findings.undrawn(experiment)}")
-        )
-        download_figure(figure, f"{findings.label(metric)} by factor")
-    with st.expander("The figures behind the boxes"):
-        tests = factors.factor_tests(experiment, metric)
-        if len(tests):
-            ui.show_table(tests, "factor-tests", metric)
-            st.caption(f"The gap is the distance between the two medians. {findings.FACTOR_TEST}")
-        ui.show_table(factors.boxes(experiment, metric), "boxes", metric)
-    if points := [point["customdata"] for point in clicked.selection.points if "customdata" in point]:
-        with card:
-            _show_system(study, experiment, experiment.names[points[-1]])
+    caption = f"Click a point to see it explained below. {BOX_LEGEND} {findings.undrawn(experiment)}"
+    ui.show_figure(factor_boxes(experiment, metric), "boxes", caption, f"{findings.label(metric)} by factor")
+    if pick := picks.take("boxes"):
+        st.session_state["clicked system"] = pick.value
+    with st.container():
+        if (clicked := st.session_state.get("clicked system")) in experiment.names:
+            _show_system(study, experiment, clicked)
+    if fold := ui.unfolded("The figures behind the boxes", "boxes"):
+        with fold:
+            if len(tests := factors.factor_tests(experiment, metric)):
+                ui.show_table(tests, "factor-tests", metric)
+                ui.show_caption(f"The gap is the distance between the two medians. {findings.FACTOR_TEST}")
+            ui.show_table(factors.boxes(experiment, metric), "boxes", metric)
 
 
 def by_factor(study: Study, experiment: Experiment, source: str) -> None:
@@ -118,5 +110,4 @@ def by_length(study: Study, experiment: Experiment) -> None:
     if length := st.pills("Show the sentences of length", table["length"], format_func=ui.text):
         groups = study.groups()
         lines = groups["line"][groups["group"] == length].tolist()
-        run(study.sentences, None, "bleu")
-        browse_lines(study, lines, [system, str(experiment.baseline)], None, "bleu")
+        browse(ui.scored_view(study, "bleu"), "by length", [system, str(experiment.baseline)], lines)
