@@ -120,6 +120,6 @@ def protect_notes(path: Path, annotations: Annotations, test: Pairs) -> None:
         raise InputError(f"{error} It may hold notes, so it is not replaced. Choose another name.") from error
     if not annotations.includes(old.moved(old_test, test)):
         raise InputError(
-            f"{path} holds stars or notes that this study lacks, so it is not replaced. "
-            "Choose another name, or give that file as the study to carry its notes over."
+            f"{path} holds stars, notes or factors that this study lacks, so it is not replaced. "
+            "Choose another name, or delete that file if you no longer need them."
         )

@@ -14,6 +14,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from tmcore.cache import cache_folder
+from tmcore.corpus.returned import split_returned
 from tmcore.dashboard.gate import KEY_PARAMETER, OWNER, Gate
 from tmcore.errors import InputError
 from tmcore.locations import SAMPLES
@@ -152,8 +153,9 @@ class Server:
     def _begin(self, visitor: str, workspace: Workspace, folder: Path | None) -> Visit:
         workspace.tidy()
         launch = self._launch
+        paths, returned = split_returned(list(map(Path, launch.paths)))
         if launch.has_study:
-            studies = workspace.add_from_disk(list(map(Path, launch.paths)), launch.options)
+            studies = workspace.add_from_disk(paths, launch.options)
             _refuse_if_unusable(studies[0])
         elif launch.settings:
             studies = [workspace.add_sample(SAMPLES[0])]
@@ -161,6 +163,9 @@ class Server:
             studies = []
         for study in studies:
             study.set_options(launch.settings)
+        if visitor == OWNER:
+            for file in returned:
+                print(studies[0].add_answers(file))
         return Visit(visitor, workspace, folder, studies)
 
 

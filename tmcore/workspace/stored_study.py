@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from tmcore import saved
+from tmcore.analysis.judging import bring_back
 from tmcore.annotations import Annotations
 from tmcore.cache import Results, key_of
 from tmcore.corpus import Corpus, Pairs
+from tmcore.corpus.sources import DataFile
 from tmcore.errors import InputError
 from tmcore.study import Settings, Study
 from tmcore.workspace import private
@@ -146,6 +148,12 @@ class StoredStudy:
         with self.notes_file(self.record).editing(test or self.corpus.test) as annotations:
             yield annotations
 
+    def add_answers(self, file: DataFile) -> str:
+        """Keep the comments and choices in a file that a collaborator sent back. Say what it added."""
+        study = self.open()
+        with self.editing_notes() as annotations:
+            return bring_back(study, file, annotations)
+
     def editor(self) -> Editor:
         return Editor(self.record.recipe, self.opened().loaded, self.uploads)
 
@@ -207,7 +215,9 @@ class StoredStudy:
             self.write(completed)
         if completed.watched != record.watched:
             revision = _files_revision(completed)
-        opened = Opened(revision, loaded, held.results if held else Results(memory.uses_disk_cache))
+        # Where the disk cache has the results for the earlier files, they need not pile up in memory.
+        results = held.results if held and not memory.uses_disk_cache else Results(memory.uses_disk_cache)
+        opened = Opened(revision, loaded, results)
         if loaded.saved_file and loaded.saved:
             opened.saved_settings, results, opened.saved_annotations = saved.unpack(
                 loaded.saved_file, loaded.saved

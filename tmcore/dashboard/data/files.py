@@ -4,8 +4,10 @@ import streamlit as st
 
 from tmcore.corpus.archive import SUFFIX
 from tmcore.corpus.model import listed
+from tmcore.corpus.sources import DataFile
 from tmcore.dashboard.data import changes, new_study
 from tmcore.dashboard.data.changes import edit
+from tmcore.dashboard.judging import show_returned, take_returned
 from tmcore.dashboard.widgets import text
 from tmcore.workspace.editing import Editor
 from tmcore.workspace.recipe import Loaded, Recipe
@@ -15,10 +17,12 @@ _NAMED_FILES = 6
 
 
 def show_uploader(study: StoredStudy) -> None:
-    changes.uploader(
-        "Add files to this study. One with the name of a listed file replaces it.",
-        lambda files: edit(study, Editor.add_files, files),
-    )
+    def take(files: list[DataFile]) -> None:
+        if data_files := take_returned(study, files):
+            edit(study, Editor.add_files, data_files)
+
+    changes.uploader("Add files to this study. One with the name of a listed file replaces it.", take)
+    show_returned(study)
 
 
 def _start_new_study(study: StoredStudy, names: list[str]) -> None:

@@ -7,13 +7,16 @@ from pathlib import Path
 import streamlit as st
 
 from tmcore.corpus import datasets
+from tmcore.corpus.returned import split_returned
 from tmcore.corpus.sources import DataFile
 from tmcore.dashboard import state
 from tmcore.dashboard.data import changes
 from tmcore.dashboard.jobs import run
+from tmcore.dashboard.judging import take_returned
 from tmcore.dashboard.server import data_sets_folder
 from tmcore.dashboard.visitors import current_visit
 from tmcore.dashboard.widgets import text
+from tmcore.errors import InputError
 from tmcore.locations import SAMPLES
 from tmcore.workspace import private
 from tmcore.workspace.stored_study import StoredStudy
@@ -45,7 +48,12 @@ def _show(study: StoredStudy) -> None:
 
 
 def from_uploads(files: Sequence[DataFile]) -> None:
-    _show(current_visit().workspace.add_uploads(files))
+    data_files, returned = split_returned(files)
+    if not data_files:
+        raise InputError("A collaborator's answers belong to their study. Go back to it, and add them there.")
+    study = current_visit().workspace.add_uploads(data_files)
+    take_returned(study, returned)
+    _show(study)
 
 
 def _from_disk(path: Path, root: Path) -> None:

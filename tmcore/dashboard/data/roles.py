@@ -41,7 +41,8 @@ _REVERSE_CHOICES: dict[Choice, str] = {
     ("scores", "", True): "Scores after a swap",
 }
 _NAMED_KINDS = ("system", "labels", "scores")
-_ROWS_PER_PAGE = 40
+_ROWS_PER_PAGE, _ROWS_WITHOUT_SCROLLING = 40, 12
+_SCROLLING_HEIGHT = 470  # pixels. It cuts through a row, which shows that there are more.
 _PREVIEW_BYTES = 1024**2  # a larger file is not read just to show that it is left out
 _ONE_LINE = "overflow:hidden;white-space:nowrap;text-overflow:ellipsis"
 
@@ -198,9 +199,11 @@ def show_roles(study: StoredStudy, editor: Editor) -> None:
     choices = _OTHER_CHOICES if loaded.saved else _SPLIT_CHOICES | _OTHER_CHOICES
     is_asked = bool(loaded.open_questions) or any(file.is_asked for file in recipe.waiting.values())
     rows = _shown_rows(len(roles))
+    parts = removable_parts(loaded.saved) if loaded.saved else []
+    parts = [name for name in parts if name not in recipe.removed]
     with st.form(f"roles {version}"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown("**Files and their roles**", width="stretch")
+            st.markdown(f"**Files and their roles** ({len(parts) + len(roles):,})", width="stretch")
             st.form_submit_button(
                 "Apply roles",
                 on_click=_apply,
@@ -208,20 +211,21 @@ def show_roles(study: StoredStudy, editor: Editor) -> None:
                 type="primary" if is_asked else "secondary",
                 disabled=not roles,
             )
-        for name in removable_parts(loaded.saved) if loaded.saved else []:
-            if name not in recipe.removed:
+        is_long = len(parts) + len(rows) > _ROWS_WITHOUT_SCROLLING
+        with st.container(height=_SCROLLING_HEIGHT if is_long else "content", border=False, gap="xsmall"):
+            for name in parts:
                 with st.container(horizontal=True, vertical_alignment="center"):
                     _describe(name, "from the saved study")
                     _remove_button(study, name)
-        with_button: set[str] = set()
-        for at in rows:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                _role_row(roles[at], offered.inputs, choices, f"{version} {at}")
-                if roles[at].file in with_button:
-                    st.space(90)
-                else:
-                    _remove_button(study, roles[at].file)
-                    with_button.add(roles[at].file)
+            with_button: set[str] = set()
+            for at in rows:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    _role_row(roles[at], offered.inputs, choices, f"{version} {at}")
+                    if roles[at].file in with_button:
+                        st.space(90)
+                    else:
+                        _remove_button(study, roles[at].file)
+                        with_button.add(roles[at].file)
         st.caption("Systems and labels take a name. Name your own scores METRIC/SYSTEM, such as comet/nllb.")
     if removed := [name for name in recipe.removed if name not in recipe.added]:
         with st.container(horizontal=True, vertical_alignment="center"):
