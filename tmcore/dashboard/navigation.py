@@ -1,6 +1,7 @@
 """The frame around every page: the list of pages, the shown study and its settings."""
 
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -22,26 +23,7 @@ PAGES = [name for names in SECTIONS.values() for name in names if name != "overv
 _WITHOUT_A_STUDY = ("overview", "data")  # these pages say themselves what is wrong with the files
 _WITHOUT_A_TEST_SET = ("overview", "data", "mismatch")
 
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding-top: 3rem; max-width: 1250px; }
-[data-testid="stSidebarHeader"] { height: 2rem; margin-bottom: 0; }
-[data-testid="stSidebarNavLink"] { margin-block: 0; }
-[data-testid="stSidebarUserContent"] { padding-top: 0; }
-[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: .5rem; }
-h1 { font-size: 2rem !important; padding: .5rem 0 0 !important; }
-h3 { font-size: 1.3rem !important; }
-.answer { font-size: 1.15rem; line-height: 1.5; margin: 0; }
-.segments { width: 100%; border-collapse: collapse; }
-.segments th, .segments td { padding: .4rem .6rem; border-top: 1px solid #8883; vertical-align: top; }
-.segments th { width: 13rem; font-weight: 600; text-align: start; overflow-wrap: anywhere; }
-.segments th small { display: block; font-weight: 400; opacity: .7; }
-.segments td { white-space: pre-wrap; overflow-wrap: anywhere; }
-.segments td.score { width: 4rem; text-align: end; white-space: nowrap; font-variant-numeric: tabular-nums; }
-mark { color: inherit; border-radius: 3px; }
-mark.word { background: #E69F0038; }
-mark.character { background: #56B4E955; border-bottom: 2px solid #0072B2; border-radius: 0; }
-mark.gap { background: none; margin: 0 1px; border-inline-start: 3px solid #56B4E9; border-radius: 0; }
-</style>"""
+_STYLE = Path(__file__).with_name("style.css")
 
 
 def _pages(shown: StoredStudy) -> dict[str, st.Page]:
@@ -109,7 +91,7 @@ def _empty_state(title: str, reason: str, data_page: st.Page) -> None:
 
 
 def show_page(visit: Visit) -> None:
-    st.set_page_config(page_title="TM Lens", layout="wide")
+    st.set_page_config(page_title="TM Lens", layout="wide", initial_sidebar_state=250)
     visitors.begin_run(visit)
     shown = state.shown()
     pages = _pages(shown)
