@@ -5,7 +5,7 @@ import pytest
 
 from tests.corpus.test_roles import BASIC, BASIC_OUTLINE, named, outline, unused
 from tests.corpus.writers import delimited
-from tmcore.corpus import Corpus, Pairs, load_corpus
+from tmcore.corpus import AmbiguousRoles, Corpus, Pairs, load_corpus
 from tmcore.corpus.checks import run_checks
 from tmcore.errors import InputError
 from tmcore.report.side_by_side import side_by_side
@@ -28,7 +28,6 @@ def warnings(corpus):
 @pytest.mark.parametrize(
     "names",
     [
-        "nllb-gold.de nllb_with_ref.de test.de.1",
         "test.bpe32k.de test.bpe32k.en test.detok.de test.detok.en",
         "systems/run/config.json",
     ],
@@ -41,9 +40,11 @@ def test_doubtful_files_are_listed_and_not_used(write, names):
 @pytest.mark.parametrize(
     ("names", "expected"),
     [
+        ("test.en test.de nllb-gold.de", "test.en+test.de | nllb-gold=nllb-gold.de"),
+        ("test.en test.de mine_with_ref.de", "test.en+test.de | mine_with_ref=mine_with_ref.de"),
         ("test.en test.google.de test.human.de", "test.en+test.human.de | test.google=test.google.de"),
         ("test.src test.de test.ref", "test.src+test.ref | test=test.de"),
-        ("test.en test.de.0 test.de.1 hyp.de", "test.en+test.de.0 | ref=test.de.1 | hyp=hyp.de"),
+        ("test.en test.ref0 test.ref1 hyp.de", "test.en+test.ref0 | ref=test.ref1 | hyp=hyp.de"),
         ("test.en test.de second_ref.de hyp.de", "test.en+test.de | ref=second_ref.de | hyp=hyp.de"),
         ("raw/test.en raw/test.de tok/test.en tok/test.de hyp.de", "raw/test.en+raw/test.de | hyp=hyp.de"),
         ("test.en test.de systems/a.dev.de systems/a.test.de", "test.en+test.de | a.test=systems/a.test.de"),
@@ -54,7 +55,7 @@ def test_the_reference_is_the_humans(write, names, expected):
 
 
 def test_one_output_is_never_scored_against_another(write):
-    with pytest.raises(InputError, match=r"Which is the reference for test\.en: test\.a\.de or test\.b\.de"):
+    with pytest.raises(AmbiguousRoles, match=r"Which is the reference: test\.a\.de, test\.b\.de"):
         load_corpus(write(named("test.en test.a.de test.b.de")), "en", "de")
 
 
@@ -64,11 +65,9 @@ def test_one_output_is_never_scored_against_another(write):
         "input,output,ground_truth",
         "input,output,label",
         "English,NLLB,Translator",
-        "English,German,German (revised)",
         "source,translation,target",
         "Source,Translation,Post-edited",
         "source,nllb_in_domain,reference",
-        "source,corrected,target",
     ],
 )
 def test_a_draft_column_is_a_system(write, header):
@@ -87,7 +86,9 @@ def test_test_files_of_one_length_may_be_copies(write):
     files = TEST | {"train.en": "a", "train.de": "b", "test.x.en": "c", "test.x.de": "d"}
     assert "joined" not in warnings(load_corpus(write(files), "en", "de"))
     files |= {"test.x.en": TEST["test.en"].upper(), "test.x.de": TEST["test.de"].upper()}
-    assert "joined" in warnings(load_corpus(write(files), "en", "de"))
+    assert unused(load_corpus(write(files), "en", "de")) == ["test.x.de", "test.x.en"]
+    with pytest.raises(AmbiguousRoles, match="Which is the test set"):
+        load_corpus(write({"test.x.de": "\n".join(OUTPUT)}), "en", "de")
 
 
 def test_outputs_that_pandas_lost_are_counted(write):
@@ -124,8 +125,7 @@ def test_scores_come_from_the_column_that_is_named_for_them(write):
         assert own_scores(write, header, range(4), [77] * 4, [1, 2, 3, 1]) == [77] * 4
     with pytest.raises(InputError, match="which column"):
         own_scores(write, "fluency,adequacy", [77] * 4, [1, 2, 3, 1])
-    with pytest.raises(InputError, match="column line is not in order"):
-        own_scores(write, "line,score", [4, 3, 2, 1], [1, 2, 3, 4])
+    assert own_scores(write, "line,score", [4, 3, 2, 1], [1, 2, 3, 4]) == [4, 3, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -153,9 +153,15 @@ def test_results_spare_the_users_files_and_hide_none(write, tmlens):
 
 @pytest.mark.parametrize(
     "header",
-    ["source,translation,nllb,final", "en,de,nllb,corrected", "source,translation,nllb,final_output"],
+    ["source,translation,nllb,final", "en,de,nllb,corrected", "English,German,nllb,German (revised)"],
 )
-def test_one_output_among_several_is_no_revision(write, header):
+def test_what_may_be_a_revision_or_an_output_is_asked_about(write, header):
+    with pytest.raises(AmbiguousRoles, match="Which is the reference"):
+        load_corpus(write({"test.csv": table(header, SOURCE, HUMAN, OUTPUT, OUTPUT)}), "en", "de")
+
+
+@pytest.mark.parametrize("header", ["source,target,nllb,mine", "source,translation,nllb,final_output"])
+def test_further_columns_are_outputs(write, header):
     corpus = load_corpus(write({"test.csv": table(header, SOURCE, HUMAN, OUTPUT, OUTPUT)}), "en", "de")
     assert (corpus.test.target, list(corpus.systems)) == (HUMAN, header.split(",")[2:])
 

@@ -3,15 +3,17 @@
 import gzip
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from tests.corpus.writers import WRITERS
 from tmcore.corpus import load_corpus
-from tmcore.corpus.assemble import assemble
+from tmcore.corpus.assemble import build_corpus
 from tmcore.corpus.checks import run_checks
 from tmcore.corpus.inputs import open_inputs
-from tmcore.corpus.roles.guess import guess_plan
+from tmcore.corpus.plan import Choices
+from tmcore.corpus.roles.suggest import suggest_plan
 from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
 
@@ -53,7 +55,7 @@ BASIC_OUTLINE = "en>de | train.en+train.de | test.en+test.de"
         "en>de | train/a.en+train/a.de | test/b.en+test/b.de | nllb-3.3b=nllb-3.3b.de",
         "en>de | en/train.txt+de/train.txt | en/test.txt+de/test.txt",
         "de>en | wmt22.de-en.src.de+wmt22.de-en.ref.A.en | ref=wmt22.de-en.ref.B.en"
-        " | wmt22.de-en.hyp.X=wmt22.de-en.hyp.X.en",
+        " | wmt22.hyp.X=wmt22.de-en.hyp.X.en",
         "eng_Latn>quy_Latn | dev/eng_Latn.dev+dev/quy_Latn.dev"
         " | devtest/eng_Latn.devtest+devtest/quy_Latn.devtest | a=systems/a.quy_Latn",
         "spanish>quechua | test.spanish+test.quechua | a=systems/a.quechua",
@@ -112,8 +114,7 @@ def test_a_swap_leaves_out_the_other_directions_systems(write, turn):
     [
         (f"{BASIC} dev.en", "dev.en has no de file"),
         (f"{BASIC} train.2.de", "train.2.de has no en file"),
-        ("train.en train.de test.en", "test.en has no de file"),
-        ("train.en train.de dev.en dev.de", "No test set"),
+        ("train.en train.de", "No test set"),
         ("test.en test.de", "only a test set"),
         ("README.md", "No test set"),
     ],
@@ -151,6 +152,8 @@ def test_stated_roles_take_any_names_and_replace_a_folders(write, monkeypatch):
         target_lang="de",
     )
     assert outline(corpus) == "en>de | one.foo+two.bar | hyp.txt+gold | s=ref.txt"
+    for name in "gold", "ref.txt":
+        Path(name).unlink()
     assert outline(
         load_corpus(".", test=["dev.de", "dev.en"], source_lang="en", target_lang="de")
     ).startswith("en>de | train.en+train.de | dev.en+dev.de")
@@ -214,7 +217,7 @@ def test_own_scores_load_and_are_checked(write):
         "scores/human/TM (train).txt": "-3",
     }
     assert load_corpus(write(files)).own_scores == {"comet": {"a": [0.5]}, "human": {"TM (train)": [-3]}}
-    for content, message in (("nan", "not a number"), ("1,234", "not a number"), ("1\n2", "has 2 lines")):
+    for content, message in (("inf", "not a number"), ("1,234", "not a number"), ("1\n2", "has 2 lines")):
         with pytest.raises(InputError, match=message):
             load_corpus(write({"scores/comet/a.txt": content}))
     with pytest.raises(InputError, match="one of: a"):
@@ -225,11 +228,11 @@ def test_a_guess_on_uploads_can_be_corrected():
     inputs = open_inputs(
         [in_memory(name, name.encode()) for name in ("src.txt", "ref.txt", "a.txt", "b.txt")]
     )
-    plan = guess_plan(inputs)
-    assert list(assemble(inputs, plan).systems) == ["a", "b"]
+    plan = suggest_plan(inputs, Choices())
+    assert list(build_corpus(inputs, plan).systems) == ["a", "b"]
     roles = tuple(replace(role, kind="reference") if role.file == "b.txt" else role for role in plan.roles)
     assert (
-        outline(assemble(inputs, replace(plan, roles=roles)))
+        outline(build_corpus(inputs, replace(plan, roles=roles)))
         == "src>tgt | src.txt+ref.txt | ref=b.txt | a=a.txt"
     )
 

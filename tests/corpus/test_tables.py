@@ -136,7 +136,7 @@ def test_columns_by_language_name_or_number(one):
         read(path)
     with pytest.raises(InputError, match=r"no column it.*de, English, fr"):
         read(path, source_lang="de", target_column="it")
-    with pytest.raises(InputError, match="--source-column"):
+    with pytest.raises(InputError, match="Which is the source"):
         read(one("b.tsv", "a b\tc d\te f\n"))
 
 
@@ -241,8 +241,7 @@ def test_csv_with_both_languages_in_one_cell(one):
 
 def test_languages_named_on_every_row_are_no_header(one):
     path = one("a.tsv", "".join(f"eng\tfra\t{source}\t{target}\n" for source, target in PAIRS))
-    with pytest.raises(InputError, match="--source-column"):
-        read(path, source_lang="en", target_lang="fr")
+    assert read(path, source_lang="en", target_lang="fr") == PAIRS
     assert read(path, source_column="3", target_column="4") == PAIRS
 
 

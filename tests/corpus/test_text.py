@@ -49,7 +49,7 @@ def test_empty_references_and_outputs_are_kept(write):
     assert (corpus.test.target, corpus.systems["a"]) == (["x", "", "z"], ["x", "y", ""])
 
 
-@pytest.mark.parametrize(("output", "count"), [("x\n", 1), ("x\ny\nz\n", 3), ("", 0)])
+@pytest.mark.parametrize(("output", "count"), [("x\n", 1), ("x\ny\nz\n", 3)])
 def test_an_output_of_another_length_is_refused(write, output, count):
     with pytest.raises(InputError, match=rf"systems/a.fr has {count} lines? but .*test.en\) has 2"):
         study_of(write, "a\nb\n", "x\ny\n", output)

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from tmcore.corpus import Corpus
 
 _LANGUAGE_HELP = "Needed only where the files do not tell."
+_PASSED_ON = (
+    "source_lang", "target_lang", "swap", "source_column", "target_column", "accept_guess", "lower_is_better",
+    "higher_is_better",
+)  # fmt: skip
 _SPLIT_HELP = "One file with both sides, or give the option twice: source, then target."
 
 
@@ -28,14 +32,23 @@ def _named(values: list[str] | None) -> list[dict[str, str]]:
     return entries
 
 
-def _scores(values: list[str] | None) -> dict[str, dict[str, list[str]]]:
-    scores: dict[str, dict[str, list[str]]] = {}
-    for entry in _named(values):
-        metric, _, system = entry.get("name", "").partition("/")
-        if not system:
-            raise InputError("Give --scores as METRIC/SYSTEM=FILE, such as comet/nllb=scores.txt.")
-        scores.setdefault(metric, {}).setdefault(system, []).append(entry["file"])
-    return scores
+def _scores(values: list[str] | None) -> list[dict[str, str]]:
+    entries = _named(values)
+    if not all(entry.get("name") for entry in entries):
+        raise InputError(
+            "Give --scores as METRIC/SYSTEM=FILE, such as comet/nllb=scores.txt, "
+            "or as METRIC=FILE for a table with the columns line, system and score."
+        )
+    return entries
+
+
+AcceptGuess = Annotated[
+    bool, typer.Option("--accept-guess", help="Where the files leave a choice, take the best guess.")
+]
+SourceColumn = Annotated[
+    str | None, _option("--source-column", "In tables: a header, or a number from 1.", "COLUMN")
+]
+TargetColumn = Annotated[str | None, _option("--target-column", "As --source-column.", "COLUMN")]
 
 
 @dataclass(frozen=True)
@@ -61,32 +74,39 @@ class CorpusInputs:
         _option("--labels", "Add a label, such as a domain, to each test line.", "[NAME=]FILE"),
     ] = None
     scores: Annotated[
-        list[str] | None, _option("--scores", "Add your own score of each test line.", "METRIC/SYSTEM=FILE")
+        list[str] | None,
+        _option(
+            "--scores",
+            "Add your own scores: one a test line, or a table of line, system, score and perhaps rater.",
+            "METRIC[/SYSTEM]=FILE",
+        ),
     ] = None
-    source_column: Annotated[
-        str | None, _option("--source-column", "In tables: a header, or a number from 1.", "COLUMN")
+    lower_is_better: Annotated[
+        list[str] | None, _option("--lower-is-better", "Says so of your own scores. Repeatable.", "METRIC")
     ] = None
-    target_column: Annotated[str | None, _option("--target-column", "As --source-column.", "COLUMN")] = None
+    higher_is_better: Annotated[list[str] | None, _option("--higher-is-better", "The reverse.", "METRIC")] = (
+        None
+    )
+    source_column: SourceColumn = None
+    target_column: TargetColumn = None
+    accept_guess: AcceptGuess = False
     no_nfc: Annotated[bool, typer.Option("--no-nfc", help="Do not normalise the text to Unicode NFC.")] = (
         False
     )
 
+    def keywords(self) -> dict[str, Any]:
+        """Return the keywords of `load_corpus` that were given, as JSON values."""
+        files = {"train": self.train, "dev": self.dev, "test": self.test, "references": self.reference}
+        given = {
+            **{key: list(map(str, paths or [])) for key, paths in files.items()},
+            "systems": _named(self.system),
+            "labels": _named(self.labels),
+            "scores": _scores(self.scores),
+            **{key: getattr(self, key) for key in _PASSED_ON},
+        }
+        return {key: value for key, value in given.items() if value} | ({"nfc": False} if self.no_nfc else {})
+
     def load(self) -> "Corpus":
         from tmcore.corpus import load_corpus
 
-        return load_corpus(
-            self.paths or [],
-            self.source_lang,
-            self.target_lang,
-            nfc=not self.no_nfc,
-            source_column=self.source_column,
-            target_column=self.target_column,
-            swap=self.swap,
-            train=self.train,
-            dev=self.dev,
-            test=self.test,
-            references=self.reference,
-            systems=_named(self.system),
-            labels=_named(self.labels),
-            scores=_scores(self.scores),
-        )
+        return load_corpus(self.paths or [], **self.keywords())

@@ -12,8 +12,8 @@ from tmcore.corpus import limits, sources
 from tmcore.corpus.model import Corpus, Note, Pairs, Part, Reading
 from tmcore.corpus.plan import Choices, safe_tag
 from tmcore.corpus.sources import DataFile
-from tmcore.corpus.vocabulary import same_language
 from tmcore.errors import InputError
+from tmcore.languages import same_language
 
 SUFFIX = ".tmlens"
 FORMAT, VERSION = "tmlens-study", 2  # raise it with any change to the layout, and keep reading the old ones

@@ -3,45 +3,68 @@
 from dataclasses import replace
 
 from tmcore.corpus.attaching import attach
+from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.inputs import Inputs
-from tmcore.corpus.model import EXAMPLES, Corpus, Note, Pairs
+from tmcore.corpus.model import EXAMPLES, Corpus, Note, Pairs, Reading
 from tmcore.corpus.pairing import Piece, joined, read_split
-from tmcore.corpus.plan import ONLY_PAIRS, Plan, Role
+from tmcore.corpus.plan import ONLY_PAIRS, AmbiguousRoles, Plan, Role
 from tmcore.corpus.segments import filled_length
-from tmcore.corpus.sources import as_text
 from tmcore.errors import InputError
 
 
-def _left_out(plan: Plan) -> list[Note]:
+def check_plan(plan: Plan) -> None:
+    """Raise the plan's first error, or else its questions. Those about scores wait until they matter."""
+    questions = [question for question in plan.questions if question.about != "scores"]
+    if about_languages := [question for question in questions if question.about == "languages"]:
+        raise AmbiguousRoles(about_languages, plan)  # all else depends on them
     for role in plan.roles:
         if role.concern == "error":
             raise InputError(role.why)
+    if questions:
+        raise AmbiguousRoles(questions, plan)
+
+
+def _as_shown(plan: Plan) -> list[Role]:
+    """Return the roles that the user is told of, with the true reason for each that is left out."""
+    has_outputs = bool(plan.used("system"))
+    roles = []
+    for role in plan.roles:
+        if role.kind and role.reverse:
+            is_missed = role.kind == "system" and not has_outputs
+            roles.append(
+                replace(role, why="it is for the other direction", concern="warning" if is_missed else "info")
+            )
+        elif role.kind or role.concern or not role.column:
+            roles.append(replace(role, why=role.why.partition(" It has: ")[0]))  # headers may be text
+    return roles
+
+
+def _left_out(plan: Plan) -> list[Note]:
     return [
         Note("set-aside", role.shown, 1, (), role.why)
         if role.concern == "info"
-        else Note("unused", role.place, 1, (), role.why.partition(" It has: ")[0])  # headers may be text
-        for role in plan.roles
+        else Note("unused", role.place, 1, (), role.why)
+        for role in _as_shown(plan)
         if role.concern
     ]
 
 
-def _doubts(left_out: list[Note]) -> str:
-    return "".join(f" Not used, {note.file}: {note.detail.rstrip('.')}." for note in left_out[:EXAMPLES])
+def _lacking(problem: str, plan: Plan) -> InputError:
+    unused = dict.fromkeys(f" Not used, {note.file}: {note.detail.rstrip('.')}." for note in _left_out(plan))
+    return InputError(problem + "".join(list(unused)[:EXAMPLES]))
 
 
-def assemble_pairs(inputs: Inputs, plan: Plan, nfc: bool) -> Pairs:
-    left_out = _left_out(plan)
+def build_pairs(inputs: Inputs, plan: Plan, nfc: bool) -> Pairs:
+    check_plan(plan)
     if pieces := read_split(inputs, plan, ONLY_PAIRS, nfc):
         return joined(pieces)
-    raise InputError(f"No pairs were found.{_doubts(left_out)}")
+    raise _lacking("No pairs were found.", plan)
 
 
 def _as_long_as_the_outputs(inputs: Inputs, plan: Plan, test: list[Piece], nfc: bool) -> list[Piece]:
     """Blank lines at the end of the test files are sentences after all where an output has text for them."""
-    outputs = [
-        inputs.sheet(role).columns[""] for role in plan.roles if role.kind == "system" and not role.column
-    ]
+    outputs = [inputs.sheet(role).columns[""] for role in plan.used("system") if not role.column]
     longest = max(map(filled_length, outputs), default=0)
     if longest <= sum(piece.rows for piece in test):
         return test
@@ -49,34 +72,54 @@ def _as_long_as_the_outputs(inputs: Inputs, plan: Plan, test: list[Piece], nfc: 
     return whole if longest <= sum(piece.rows for piece in whole) <= min(map(len, outputs)) else test
 
 
-def assemble(inputs: Inputs, plan: Plan, nfc: bool = True) -> Corpus:
-    notes = _left_out(plan)
+def _splits(inputs: Inputs, plan: Plan, nfc: bool) -> tuple[Corpus, list[Piece]]:
     test, dev, train = (read_split(inputs, plan, split, nfc) for split in ("test", "dev", "train"))
-    if not test:
-        advice = "Name its files test.<language>, or give them with --test."
-        raise InputError(f"No test set was found. {advice}{_doubts(notes)}")
+    if not test and (not (train and dev) or plan.used("system")):
+        raise _lacking(
+            "No test set was found. Name its files test.<language>, or give them with --test.", plan
+        )
+    if not (train or dev or plan.used("system")):
+        raise _lacking("There is only a test set. Add training data, a dev set or a system's output.", plan)
     test = _as_long_as_the_outputs(inputs, plan, test, nfc)
-    if not (train or dev or any(role.kind == "system" for role in plan.roles)):
-        advice = "Add training data, a dev set or a system's output."
-        raise InputError(f"There is only a test set. {advice}{_doubts(notes)}")
-    names = [*inputs.files] if len(inputs.files) == 1 else inputs.folders
     corpus = Corpus(
-        name=inputs.about.get("name") or as_text(next(iter(names), f"{plan.source_lang}-{plan.target_lang}")),
+        name=plan.name,
         source_lang=plan.source_lang,
         target_lang=plan.target_lang,
         test=joined(test),
         train=joined(train) if train else None,
         dev=joined(dev) if dev else None,
-        description=inputs.about.get("description", ""),
+        description=plan.description,
         nfc=nfc,
-        notes=tuple(notes),
         sweep_scores="\n".join(decode_lines(inputs.sweep_scores)[0]) if inputs.sweep_scores else "",
     )
-    return attach(corpus, inputs, plan.roles, test)
+    return corpus, test
 
 
-def extend(corpus: Corpus, inputs: Inputs, plan: Plan) -> Corpus:
-    """Adds the plan's outputs, references, labels and scores to a corpus that is already loaded."""
-    size, files = len(corpus.test), ", ".join(part.file for part in corpus.test.parts)
-    test = Piece(Role(corpus.name, files), corpus.test, range(size), size)
-    return attach(replace(corpus, notes=(*corpus.notes, *_left_out(plan))), inputs, plan.roles, [test])
+def with_reading(corpus: Corpus, inputs: Inputs, plan: Plan) -> Corpus:
+    """Record what was read, and what was left out."""
+    readings = [Reading(role.shown, role.label, role.why) for role in _as_shown(plan)]
+    return replace(
+        corpus,
+        notes=(*corpus.notes, *_left_out(plan)),
+        roles=(*corpus.roles, *readings),
+        read_from=corpus.read_from
+        | {inputs.files[role.file].identity for role in plan.roles if role.is_used},
+    )
+
+
+def build_corpus(inputs: Inputs, plan: Plan, nfc: bool = True, base: Corpus | None = None) -> Corpus:
+    """Read the text as the plan says. Raise AmbiguousRoles if the plan has open questions.
+
+    `base` is a saved study. The plan then only adds outputs, references, labels and scores to it.
+    """
+    check_plan(plan)
+    if base is None:
+        corpus, test = _splits(inputs, plan, nfc)
+    elif any(role.split for role in plan.roles):
+        raise InputError(
+            "A saved study holds its own splits. Only outputs, references, labels and scores add."
+        )
+    else:
+        size, files = len(base.test), ", ".join(part.file for part in base.test.parts)
+        corpus, test = base, [Piece(Role(base.name, files), Sheet(), base.test, range(size), size)]
+    return attach(with_reading(corpus, inputs, plan), inputs, plan, test)

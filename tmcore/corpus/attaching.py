@@ -1,26 +1,23 @@
 """Lines up outputs, references, labels and scores with the test set."""
 
 import math
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from tmcore.corpus import own_scores
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.inputs import Inputs
-from tmcore.corpus.model import Corpus, Note, counted
+from tmcore.corpus.model import BASELINE_NAME, Corpus, Note, counted
 from tmcore.corpus.pairing import Piece
-from tmcore.corpus.plan import Role
-from tmcore.corpus.row_order import RowOrder
+from tmcore.corpus.plan import Plan, Role
+from tmcore.corpus.row_order import Rows, TestSources, by_ids, check_numbering
+from tmcore.corpus.score_directions import known_direction
 from tmcore.corpus.segments import clean, filled_length
 from tmcore.corpus.sources import as_text
 from tmcore.errors import InputError
-
-Scores = dict[str, dict[str, list[float]]]
-
-_BASELINE_NAME = re.compile(r"(TM|Oracle) \((train|dev|all)\)", re.IGNORECASE)
 
 
 class _Attacher:
@@ -29,63 +26,72 @@ class _Attacher:
     def __init__(self, inputs: Inputs, test: list[Piece], nfc: bool) -> None:
         self.inputs, self.test, self.nfc = inputs, test, nfc
         self.size = sum(len(piece.kept) for piece in test)
-        self.order = RowOrder([text for piece in test for text in piece.pairs.source])
+        self.test_files = ", ".join(piece.role.place for piece in test)
+        self.sources = TestSources([text for piece in test for text in piece.pairs.source])
         self.notes: list[Note] = []
+        self.files: dict[str, str] = {}  # of each system
 
     def groups(self, roles: list[Role]) -> list[list[Role]]:
         """Columns of one name in the test set's own tables belong together; any other role stands alone."""
         groups: dict[object, list[Role]] = {}
         for at, role in enumerate(roles):
             inside = role.column and any(role.place == piece.role.place for piece in self.test)
-            taken = any(role.place == other.place for other in groups.get(role.name, []))
-            groups.setdefault(role.name if inside and not taken else at, []).append(role)
+            key = role.name or role.column
+            taken = any(role.place == other.place for other in groups.get(key, []))
+            groups.setdefault(key if inside and not taken else at, []).append(role)
         return list(groups.values())
 
     def read(self, group: list[Role]) -> list[str]:
         by_place = {role.place: role for role in group if role.column}
         if not any(piece.role.place in by_place for piece in self.test):
-            return self._whole(group[0])
+            sheet = self.inputs.sheet(group[0])
+            self.notes += sheet.notes
+            return self._texts(group[0], self.rows_for_test(group[0], sheet))
         texts: list[str] = []
         for piece in self.test:
             if role := by_place.get(piece.role.place):
-                texts += self._rows(role, piece.kept)
-            elif group[0].kind in ("system", "scores"):
+                texts += self._texts(role, piece.kept)
+            elif group[0].kind == "system":
                 raise InputError(f"{group[0].shown} has no counterpart in {piece.role.place}.")
             else:
                 texts += [""] * len(piece.kept)
         return texts
 
-    def _rows(self, role: Role, rows: Sequence[int]) -> list[str]:
+    def _texts(self, role: Role, rows: Rows) -> list[str]:
         sheet = self.inputs.sheet(role)
         cells = sheet.columns[role.column]
         texts, notes = clean(role.shown, [cells[r] for r in rows], [sheet.lines[r] for r in rows], self.nfc)
         self.notes += notes
         return texts
 
-    def _in_test_order(self, role: Role, rows: Sequence[int]) -> Sequence[int]:
-        test_sheet = self.inputs.sheet(self.test[0].role) if self.test[0].role.column else Sheet()
-        ordered = self.order.of(role, self.inputs.sheet(role), rows, test_sheet)
-        if ordered is not rows:
-            self.notes.append(Note("reordered", role.place, len(rows)))
-        return ordered
-
-    def _whole(self, role: Role) -> list[str]:
-        sheet = self.inputs.sheet(role)
-        cells = sheet.columns[role.column]
-        self.notes += sheet.notes
+    def _by_position(self, sheet: Sheet, column: str) -> Rows | None:
+        cells = sheet.columns[column]
         filled = filled_length(cells)
-        present = [row for row, cell in enumerate(cells) if cell is not None]
         if filled <= self.size <= len(cells):
-            return self._rows(role, self._in_test_order(role, range(self.size)))
+            return range(self.size)
         if len(self.test) == 1 and filled <= self.test[0].rows <= len(cells):  # it has the skipped rows too
-            return self._rows(role, self.test[0].kept)
-        if len(present) == self.size:
-            return self._rows(role, self._in_test_order(role, present))
-        test_files = ", ".join(piece.role.place for piece in self.test)
-        raise InputError(
-            f"{role.shown} has {counted(min(len(cells), max(filled, self.size)), 'line')} "
-            f"but the test set ({test_files}) has {self.size:,}."
-        )
+            return self.test[0].kept
+        present = [row for row, cell in enumerate(cells) if cell is not None]
+        return present if len(present) == self.size else None
+
+    def rows_for_test(self, role: Role, sheet: Sheet) -> Rows:
+        """Find the row for each test sentence: by the source beside it, by its id, or else by position."""
+        by_position = self._by_position(sheet, role.column)
+        by_id = by_ids([(piece.sheet, piece.kept) for piece in self.test], sheet, role.place, self.test_files)
+        matched = self.sources.rows_in(sheet, role.column, by_id or by_position, role.place) or by_id
+        if matched and list(matched) != sorted(matched):
+            self.notes.append(Note("reordered", role.place, len(matched)))
+        if matched:
+            return matched
+        if by_position is None:
+            cells = sheet.columns[role.column]
+            count = min(len(cells), max(filled_length(cells), self.size))
+            raise InputError(
+                f"{role.shown} has {counted(count, 'line')} "
+                f"but the test set ({self.test_files}) has {self.size:,}."
+            )
+        check_numbering(sheet, by_position, role.place)
+        return by_position
 
     def by_name(self, roles: list[Role], present: dict[str, list[str]]) -> dict[str, list[str]]:
         """No name is used twice, and none is a baseline's."""
@@ -95,7 +101,7 @@ class _Attacher:
         uses = Counter([*present, *wanted])
         named = dict(present)
         for group, first_choice in zip(groups, wanted, strict=True):
-            name = f"System {first_choice}" if _BASELINE_NAME.fullmatch(first_choice) else first_choice
+            name = f"System {first_choice}" if BASELINE_NAME.fullmatch(first_choice) else first_choice
             if uses[first_choice] > 1:
                 path = PurePosixPath(group[0].file)
                 name += (
@@ -106,54 +112,86 @@ class _Attacher:
             if name != first_choice:
                 self.notes.append(Note("renamed", group[0].shown, 1, (), name))
             named[name] = self.read(group)
+            if group[0].kind == "system":
+                self.files[name] = group[0].file
         return named
 
-    def scores(self, roles: list[Role], systems: Collection[str], present: Scores) -> Scores:
-        scores = {metric: dict(by_system) for metric, by_system in present.items()}
-        for group in self.groups(roles):
-            role = group[0]
-            metric, _, system = (
-                part.strip() for part in unicodedata.normalize("NFC", role.name).partition("/")
+    def ratings(self, role: Role, systems: list[str]) -> Iterator[tuple[str, str, list[float]]]:
+        """Yield each system and rater in a file of scores, with a score or NaN for each test sentence."""
+        table, wanted = own_scores.read_scores(self.inputs, role), own_scores.metric_and_system(role)[1]
+        groups = table.rows_by_rater()
+        is_one_system = len({name for name, _ in groups}) == 1
+        found = {}
+        for name, rater in groups:
+            asked = (
+                wanted
+                if wanted and is_one_system
+                else name or wanted or "".join(systems[:1] * (len(systems) == 1))
             )
-            if system not in systems and system.rpartition(".")[0] in systems:
-                system = system.rpartition(".")[0]
-            if not metric or not (system in systems or _BASELINE_NAME.fullmatch(system)):
-                raise InputError(
-                    f"{role.shown}: name scores as METRIC/SYSTEM, where SYSTEM is a TM, such as TM (train), "
-                    f"or one of: {', '.join(systems) or 'no system is loaded'}."
-                )
-            if system in scores.setdefault(metric, {}):
+            found[name, rater] = own_scores.system_named(asked, systems, self.files), asked
+        if wanted and not is_one_system:
+            chosen = own_scores.system_named(wanted, systems, self.files)
+            found = {key: value for key, value in found.items() if value[0] == chosen} or {
+                ("", ""): ("", wanted)
+            }
+        unknown = sorted({asked for system, asked in found.values() if not system})
+        if not any(system for system, _ in found.values()) or not role.name.partition("/")[0].strip():
+            raise InputError(
+                f"{role.shown} scores {', '.join(unknown[:5]) or 'no named system'}. "
+                "Name scores as METRIC/SYSTEM, or give the table a column named system. A system is a TM, "
+                f"such as TM (train), or one of: {', '.join(systems) or 'none is loaded'}."
+            )
+        if unknown:
+            why = f"its scores for {', '.join(unknown[:5])}, since no system has that name"
+            self.notes.append(Note("unused", role.place, 1, (), why))
+        for (name, rater), (system, _) in found.items():
+            if system and table.line:
+                yield system, rater, table.by_line(groups[name, rater], self.size)
+            elif system:
+                yield system, rater, self._listed_scores(table, groups[name, rater])
+
+    def _listed_scores(self, table: own_scores.ScoreTable, rows: list[int]) -> list[float]:
+        ordered = self.rows_for_test(replace(table.role, column=table.score), table.sheet.select(rows))
+        return [table.number(rows[at]) for at in ordered]
+
+
+def _with_scores(corpus: Corpus, attacher: _Attacher, plan: Plan) -> Corpus:
+    found: dict[tuple[str, str], dict[str, list[float]]] = {}  # metric and system -> rater -> scores
+    for role in plan.used("scores"):
+        metric = own_scores.metric_and_system(role)[0]
+        for system, rater, scores in attacher.ratings(role, list(corpus.systems)):
+            by_rater = found.setdefault((metric, system), {})
+            earlier = by_rater.get(rater, [math.nan] * len(scores))
+            overlaps = any(not math.isnan(a + b) for a, b in zip(earlier, scores, strict=True))
+            if overlaps or system in corpus.own_scores.get(metric, {}):
                 raise InputError(f"{role.shown}: there are already {metric} scores for {system}.")
-            scores[metric][system] = [_number(role, n, text) for n, text in enumerate(self.read(group), 1)]
-        return scores
+            by_rater[rater] = list(map(own_scores.mean_of, zip(earlier, scores, strict=True)))
+    means = {metric: dict(by_system) for metric, by_system in corpus.own_scores.items()}
+    ratings = {metric: dict(by_system) for metric, by_system in corpus.ratings.items()}
+    for (metric, system), by_rater in found.items():
+        means.setdefault(metric, {})[system] = list(
+            map(own_scores.mean_of, zip(*by_rater.values(), strict=True))
+        )
+        if any(by_rater):
+            ratings.setdefault(metric, {})[system] = by_rater
+    unknown = {m: None for m in means if m not in corpus.own_scores and known_direction(m) is None}
+    stated = {metric: lower for metric, lower in plan.lower_is_better.items() if metric in means}
+    directions: dict[str, bool | None] = {**unknown, **corpus.lower_is_better, **stated}
+    return replace(corpus, own_scores=means, ratings=ratings, lower_is_better=directions)
 
 
-def _number(role: Role, position: int, text: str) -> float:
-    ambiguous = re.fullmatch(r"\s*-?[1-9]\d{0,2},\d{3}\s*", text)  # a thousand and more, or about one?
-    try:
-        if not ambiguous and math.isfinite(number := float(text.replace(",", ".").replace("−", "-"))):
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"{role.shown}, score {position:,}: '{text[:30]}' is not a number such as 0.85.")
-
-
-def attach(corpus: Corpus, inputs: Inputs, roles: Sequence[Role], test: list[Piece]) -> Corpus:
-    def of_kind(kind: str) -> list[Role]:
-        return [role for role in roles if role.kind == kind]
-
-    attacher = _Attacher(inputs, test, corpus.nfc)
-    systems = attacher.by_name(of_kind("system"), corpus.systems)
-    references = [attacher.read(group) for group in attacher.groups(of_kind("reference"))]
-    attacher.notes += [Note("reference", role.shown, 1) for role in of_kind("reference")]
-    labels = attacher.by_name(of_kind("labels"), corpus.labels)
-    return replace(
+def attach(corpus: Corpus, inputs: Inputs, plan: Plan, test: Sequence[Piece]) -> Corpus:
+    """Add the plan's outputs, further references, labels and scores to the corpus."""
+    attacher = _Attacher(inputs, list(test), corpus.nfc)
+    references = [attacher.read(group) for group in attacher.groups(plan.used("reference"))]
+    attacher.notes += [Note("reference", role.shown, 1) for role in plan.used("reference")]
+    labels = attacher.by_name(plan.used("labels"), corpus.labels)
+    corpus = replace(
         corpus,
-        systems=systems,
+        systems=attacher.by_name(plan.used("system"), corpus.systems),
         extra_references=corpus.extra_references
-        + [[t if t.strip() else None for t in ts] for ts in references],
+        + [[text if text.strip() else None for text in texts] for texts in references],
         labels={name: [text.strip() for text in texts] for name, texts in labels.items()},
-        own_scores=attacher.scores(of_kind("scores"), systems, corpus.own_scores),
-        notes=(*corpus.notes, *attacher.notes),
-        read_from=corpus.read_from | {inputs.files[role.file].identity for role in roles if role.kind},
     )
+    corpus = _with_scores(corpus, attacher, plan)
+    return replace(corpus, notes=(*corpus.notes, *attacher.notes))

@@ -2,19 +2,20 @@
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from tmcore.corpus import sources
-from tmcore.corpus.formats import read_tables
+from tmcore.corpus.formats import read_texts
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.formats.text import read_text
 from tmcore.corpus.plan import Role
 from tmcore.corpus.sources import DataFile
-from tmcore.corpus.study_file import Given, read_study_file
+from tmcore.corpus.study_file import Given, about_study, given_roles, stated_directions, toml_of
 from tmcore.corpus.vocabulary import kind_in, split_in
-from tmcore.errors import InputError
+from tmcore.errors import InputError, check_choice
 from tmcore.languages import is_unspaced
 
 STUDY_FILE = "study.toml"
@@ -30,9 +31,29 @@ class Inputs:
     folders: list[str] = field(default_factory=list)  # names that may tell the languages; the first names it
     complete: bool = False  # study.toml names the test set, so no other file in the folder is used
     expected: set[str] = field(default_factory=set)  # names that mark a row as a table's header
+    study_file: DataFile | None = None
     sweep_scores: DataFile | None = None
+    lower_is_better: dict[str, bool] = field(default_factory=dict)  # of own scores, where it was stated
     _texts: dict[str, Sheet] = field(default_factory=dict, repr=False)
     _tables: dict[str, dict[str, Sheet]] = field(default_factory=dict, repr=False)
+
+    @property
+    def name(self) -> str:
+        names = [*self.files] if len(self.files) == 1 else self.folders
+        return self.about.get("name") or sources.as_text(next(iter(names), ""))
+
+    @property
+    def all_files(self) -> list[DataFile]:
+        return [*self.files.values(), *filter(None, [self.study_file, self.sweep_scores])]
+
+    def without(self, names: Collection[str]) -> "Inputs":
+        def rest(by_name: dict[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in by_name.items() if name not in names}
+
+        given = [entry for entry in self.given if entry.file not in names]
+        return replace(
+            self, files=rest(self.files), given=given, _texts=rest(self._texts), _tables=rest(self._tables)
+        )
 
     def text(self, file: str) -> Sheet:
         if file not in self._texts:
@@ -41,20 +62,33 @@ class Inputs:
 
     def tables(self, file: str) -> dict[str, Sheet]:
         if file not in self._tables:
-            self._tables[file] = read_tables(self.files[file], self.expected)
+            self._tables[file] = read_texts(self.files[file], self.expected)
             self._texts.pop(file, None)
         return self._tables[file]
 
+    def sheets_named(self, given: Given) -> dict[str, Sheet]:
+        """Return the file's tables that have the given sheet name and column."""
+        sheets = self.tables(given.file)
+        check_choice(f"sheet in {given.file}", given.sheet, sheets if given.sheet else [""])
+        sheets = {name: sheet for name, sheet in sheets.items() if given.sheet in ("", name)}
+        if named := {name: s for name, s in sheets.items() if not given.column or s.find(given.column)}:
+            return named
+        raise next(iter(sheets.values())).unclear(given.file, f"has no column {given.column}")
+
     def sheet(self, role: Role) -> Sheet:
-        sheet = self.tables(role.file)[role.sheet] if role.column else self.text(role.file)
+        sheet = self.tables(role.file).get(role.sheet, Sheet()) if role.column else self.text(role.file)
+        if role.column not in sheet.columns:
+            raise sheet.unclear(role.place, f"has no column {role.column}" if role.column else "is a table")
         if role.column in sheet.lists and _is_in_pieces(sheet, role):
             raise InputError(f"{role.shown} holds lists, such as of words. Join each into one text.")
         return sheet
 
     def add(self, file: DataFile) -> str:
         """The name under which it is kept: no file hides another."""
-        for known in self.files.values() if file.loose and file.identity else ():
-            if known.identity == file.identity and not known.loose:
+        for known in self.files.values() if file.loose and file.path else ():
+            if (known.identity or known.path) == (file.identity or file.path) and not (
+                known.loose and known.identity
+            ):
                 return known.name
         name, parents = file.name, list(Path(file.identity).parts[1:-1])
         while name in self.files:
@@ -94,39 +128,67 @@ def _unzipped(files: list[DataFile]) -> list[DataFile]:
     return opened
 
 
-def _loose_name(path: Path, common: Path) -> str:
-    """Keeps the folders that may tell a role, as in `systems/a.de` or `de/train.txt`."""
-    parts = path.relative_to(common).parts if path.is_relative_to(common) else (path.name,)
-    telling = [at for at in range(len(parts) - 1)[-2:] if _has_role(parts[at]) or len(parts[at]) <= 3]
-    return "/".join(parts[telling[0] :]) if telling and len(parts) <= 4 else path.name
+def _written(path: str | Path, root: Path | None) -> Path:
+    """Return the whole path, but not the real one: a link's own name tells its role."""
+    return Path(os.path.abspath(Path(root or "", os.path.expanduser(path))))  # noqa: PTH100, PTH111
 
 
-def _add_given(inputs: Inputs, given: Given, folder: Path | None, root: Path | None) -> None:
-    """With no folder, the role came in a zip or an upload, and may name only what came with it."""
-    if folder is None:
-        wanted = posixpath.normpath(given.file.replace("\\", "/"))
-        name = next((n for n in (wanted, posixpath.basename(wanted)) if n in inputs.files), None)
-        names = [name] if name else [n for n in inputs.files if n.startswith(f"{wanted}/")]
-        if not names:
-            raise InputError(f"{given.file}: not found among the files that came with {STUDY_FILE}.")
-    else:
-        path = folder / os.path.expanduser(given.file)  # noqa: PTH111 (Path's raises for an unknown user)
-        real = sources.locate(path, root)
-        file = replace(sources.on_disk(real, path.name, root), loose=True)
-        if real.is_dir():
-            names = inputs.add_under(path.name, sources.in_folder(real, root))
+def _short_names(paths: Collection[Path]) -> dict[Path, str]:
+    """Keep the folders that tell files apart, or that may tell a role, as in `de/train.txt`."""
+    common = Path(os.path.commonpath([path.parent for path in paths] or [""]))
+    are_distinct = len({path.name for path in paths}) == len(set(paths))
+    names = {}
+    for path in paths:
+        parts = path.relative_to(common).parts
+        telling = [at for at in range(len(parts) - 1)[-2:] if _has_role(parts[at]) or len(parts[at]) <= 3]
+        start = 0 if not are_distinct else telling[0] if telling and len(parts) <= 4 else -1
+        names[path] = "/".join(parts[start:])
+    return names
+
+
+def _files_at(path: Path, name: str, root: Path | None) -> list[DataFile]:
+    """Return the file at this path, which may lead into a zip, or all those in the folder or zip there."""
+    packed = next((up for up in path.parents if up.suffix.lower() == ".zip" and up.is_file()), None)
+    real = sources.locate(packed or path, root)
+    file = replace(sources.on_disk(real, name, root), loose=True)
+    if not (real.is_dir() or packed or file.is_zip):
+        return [file]
+    members = sources.in_folder(real, root) if real.is_dir() else sources.in_zip(file)
+    if not packed:
+        return [replace(member, name=f"{path.name}/{member.name}") for member in members]
+    for member in members:
+        if packed / member.name == path:
+            return [replace(member, name=name, loose=True)]
+    raise InputError(f"{packed.name} holds no {path.relative_to(packed)}.")
+
+
+def _add_given(inputs: Inputs, given: Sequence[Given], folder: Path | None, root: Path | None) -> None:
+    """With no folder, the roles came in a zip or an upload, and may name only what came with it."""
+    paths = [(folder or Path()) / os.path.expanduser(entry.file) for entry in given]  # noqa: PTH111
+    short_names = _short_names([_written(path, root) for path in paths])
+    for entry, path in zip(given, paths, strict=True):
+        if folder is None:
+            wanted = posixpath.normpath(entry.file.replace("\\", "/"))
+            named = [name for name in (wanted, posixpath.basename(wanted)) if name in inputs.files][:1]
+            found = [name for name in inputs.files if name.startswith(f"{wanted}/") and not named]
+            if not named + found:
+                raise InputError(f"{entry.file}: not found among the files that came with {STUDY_FILE}.")
         else:
-            names = inputs.add_under(path.name, sources.in_zip(file)) if file.is_zip else [inputs.add(file)]
-    inputs.given += [replace(given, file=name) for name in names]
+            files = _files_at(path, short_names[_written(path, root)], root)
+            named, found = ([inputs.add(f) for f in files if f.loose == loose] for loose in (True, False))
+        is_lone = len(found) == 1  # such as a zipped memory
+        inputs.given += [replace(entry, file=name, is_found=not (named or is_lone)) for name in named + found]
 
 
 def _read_study_file(inputs: Inputs, file: DataFile, folder: Path | None, root: Path | None) -> None:
-    inputs.about, given = read_study_file(file)
+    inputs.study_file = file
+    with toml_of(file) as content:
+        inputs.about, given = about_study(content), given_roles(content)
+        inputs.lower_is_better = stated_directions(content)
     inputs.complete = any(entry.split == "test" for entry in given)
     if folder and not inputs.complete and file.loose:
         inputs.add_under("", _unzipped(sources.in_folder(folder, root)))
-    for entry in given:
-        _add_given(inputs, entry, folder, root)
+    _add_given(inputs, given, folder, root)
 
 
 def _add_bundle(inputs: Inputs, name: str, members: list[DataFile], alone: bool) -> None:
@@ -148,9 +210,9 @@ def open_inputs(
     """With `root`, paths are relative to it, and nothing outside it is read."""
     inputs = Inputs()
     real = {path: sources.locate(Path(path), root) for path in paths if not isinstance(path, DataFile)}
-    # Not the real paths: a link's own name tells its role.
-    written = {path: Path(os.path.abspath(Path(root or "", path))) for path in real}  # noqa: PTH100
-    parents = [written[path].parent for path in real if not real[path].is_dir()]
+    written = {path: _written(path, root) for path in real}
+    short_names = _short_names([written[path] for path in real if not real[path].is_dir()])
+    parents = [path.parent for path in short_names]
     common = Path(os.path.commonpath(parents)) if parents else Path()
     study_file: tuple[DataFile, Path | None] | None = None  # and its folder on disk
     for path in paths:
@@ -158,7 +220,8 @@ def open_inputs(
             file, place = path, None
         else:
             place = real[path]
-            file = replace(sources.on_disk(place, _loose_name(written[path], common), root), loose=True)
+            name = short_names.get(written[path], written[path].name)
+            file = replace(sources.on_disk(place, name, root), loose=True)
         folder = place if place and place.is_dir() else None
         if folder or file.is_zip:
             members = sources.in_folder(folder, root) if folder else sources.in_zip(file)
@@ -172,8 +235,7 @@ def open_inputs(
     if study_file:
         _read_study_file(inputs, *study_file, root)
     in_study_file = len(inputs.given)
-    for entry in given:
-        _add_given(inputs, entry, Path(), root)
+    _add_given(inputs, given, Path(), root)
     inputs.added = {entry.file for entry in inputs.given[in_study_file:] if not entry.split}
     if not any(entry.file == STUDY_FILE for entry in inputs.given):
         inputs.files.pop(STUDY_FILE, None)

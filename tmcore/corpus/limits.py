@@ -9,6 +9,7 @@ MAX_LINES = 20_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
 MAX_FILES = 10_000
+MAX_DIRECTIONS = 2_000
 
 # Real text packs to about a fifth. Far more than that, on a large file, is a decompression bomb.
 MAX_PACKING_RATIO = 200

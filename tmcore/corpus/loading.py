@@ -1,19 +1,62 @@
 """The ways in: a whole study, one set of pairs, or one file of lines."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tmcore.corpus import sources
 from tmcore.corpus.archive import Paths, find_saved, read_corpus
-from tmcore.corpus.assemble import assemble, assemble_pairs, extend
+from tmcore.corpus.assemble import build_corpus, build_pairs
 from tmcore.corpus.formats.text import read_text
-from tmcore.corpus.inputs import open_inputs
+from tmcore.corpus.inputs import Inputs, open_inputs
 from tmcore.corpus.model import Corpus, Pairs
-from tmcore.corpus.plan import ONLY_PAIRS, Choices
-from tmcore.corpus.roles.guess import guess_plan
+from tmcore.corpus.plan import ONLY_PAIRS, Choices, Plan
+from tmcore.corpus.roles.suggest import suggest_additions, suggest_plan
 from tmcore.corpus.segments import clean
-from tmcore.corpus.study_file import ROLE_KEYS, Given, given_roles
+from tmcore.corpus.sources import DataFile
+from tmcore.corpus.study_file import DIRECTION_KEYS, ROLE_KEYS, Given, given_roles, stated_directions
 from tmcore.errors import InputError, check_choice
+
+
+def _open(paths: Paths, root: Path | None, stated: dict[str, Any]) -> Inputs:
+    for key in stated:
+        check_choice("argument", key, (*ROLE_KEYS, *DIRECTION_KEYS))
+    inputs = open_inputs([paths] if isinstance(paths, str | Path) else paths, given_roles(stated), root)
+    inputs.lower_is_better |= stated_directions(stated)
+    return inputs
+
+
+def open_plan(
+    paths: Paths = (),
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    *,
+    root: Path | None = None,
+    source_column: str | None = None,
+    target_column: str | None = None,
+    swap: bool = False,
+    accept_guess: bool = False,
+    **stated: Any,
+) -> tuple[Inputs, Plan]:
+    """Find a study's files and suggest their roles. The arguments are those of `load_corpus`."""
+    inputs = _open(paths, root, stated)
+    if not paths and not inputs.given:
+        raise InputError("Name a study: a folder, a zip, a study.toml or its files.")
+    plan = suggest_plan(inputs, Choices(source_lang, target_lang, source_column, target_column, swap))
+    return inputs, plan.accepted() if accept_guess else plan
+
+
+def with_files(inputs: Inputs, plan: Plan, files: Iterable[DataFile]) -> Plan:
+    """Add files to `inputs`, and return the plan with roles suggested for them."""
+    return suggest_additions(inputs, plan, [inputs.add(replace(file, loose=True)) for file in files])
+
+
+def study_files(paths: Paths = (), root: Path | None = None, **stated: Any) -> list[DataFile]:
+    """List every file that loading may read, study.toml included. No text is decoded."""
+    if saved := find_saved(paths, root):
+        return [saved, *_open((), root, stated).all_files]
+    return _open(paths, root, stated).all_files
 
 
 def load_corpus(
@@ -26,27 +69,45 @@ def load_corpus(
     source_column: str | None = None,
     target_column: str | None = None,
     swap: bool = False,
-    **roles: Any,
+    accept_guess: bool = False,
+    **stated: Any,
 ) -> Corpus:
     """Load a folder, zip, study.toml, saved study or loose files. With `root`, nothing outside it is read.
 
-    `roles` are train, dev, test, references, systems, labels and scores, written as in study.toml.
+    Where the files leave a choice that would change the scores, raise AmbiguousRoles, unless `accept_guess`.
+    `stated` takes the keys of study.toml: train, dev, test, references, systems, labels, scores,
+    lower_is_better and higher_is_better.
     """
-    for key in roles:
-        check_choice("argument", key, ROLE_KEYS)
-    listed, given = [paths] if isinstance(paths, str | Path) else paths, given_roles(roles)
-    if not listed and not given:
-        raise InputError("Name a study: a folder, a zip, a study.toml or its files.")
-    choices = Choices(source_lang, target_lang, source_column, target_column, swap)
-    if saved := find_saved(listed, root):
-        if any(entry.split for entry in given):
-            raise InputError(
-                f"{saved.name} holds its own splits. Only outputs, references, labels and scores add."
-            )
-        corpus, added = read_corpus(saved, choices, nfc), open_inputs([], given, root)
-        return extend(corpus, added, guess_plan(added, Choices(corpus.source_lang, corpus.target_lang)))
-    inputs = open_inputs(listed, given, root)
-    return assemble(inputs, guess_plan(inputs, choices), nfc)
+    if not (saved := find_saved(paths, root)):
+        columns: dict[str, Any] = {"source_column": source_column, "target_column": target_column}
+        inputs, plan = open_plan(
+            paths,
+            source_lang,
+            target_lang,
+            root=root,
+            swap=swap,
+            accept_guess=accept_guess,
+            **columns,
+            **stated,
+        )
+        return build_corpus(inputs, plan, nfc)
+    base, inputs = (
+        read_corpus(saved, Choices(source_lang, target_lang, swap=swap), nfc),
+        _open((), root, stated),
+    )
+    if any(entry.split for entry in inputs.given):
+        raise InputError(
+            f"{saved.name} holds its own splits. Only outputs, references, labels and scores add."
+        )
+    plan = Plan(base.source_lang, base.target_lang, (), lower_is_better=inputs.lower_is_better)
+    plan = suggest_additions(inputs, plan, list(inputs.files))
+    return build_corpus(inputs, plan.accepted() if accept_guess else plan, nfc, base)
+
+
+def open_pairs(files: Sequence[str | Path], choices: Choices) -> tuple[Inputs, Plan]:
+    """Suggest the roles in one file with both sides, or in a source file and a target file."""
+    inputs = open_inputs([], [Given(str(file), ONLY_PAIRS) for file in files])
+    return inputs, suggest_plan(inputs, choices)
 
 
 def read_pairs(
@@ -60,14 +121,14 @@ def read_pairs(
     nfc: bool = True,
 ) -> Pairs:
     """Read one file that holds both sides, in any format, or a source file and a target file."""
-    files = [str(file) for file in (path, target_path) if file is not None]
-    inputs = open_inputs([], [Given(file, ONLY_PAIRS) for file in files])
     choices = Choices(source_lang, target_lang, str(source_column or ""), str(target_column or ""))
-    return assemble_pairs(inputs, guess_plan(inputs, choices), nfc)
+    return build_pairs(*open_pairs([file for file in (path, target_path) if file is not None], choices), nfc)
 
 
 def read_lines(path: str | Path, nfc: bool = True) -> list[str]:
     """Every line of a text file, blank ones included."""
     file = sources.on_disk(sources.locate(Path(path), None), Path(path).name, None)
     sheet = read_text(file)
+    if "" not in sheet.columns:
+        raise sheet.unclear(file.name, "holds several texts")
     return clean(file.name, sheet.columns[""], sheet.lines, nfc)[0]

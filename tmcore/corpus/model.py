@@ -1,5 +1,6 @@
 """Parallel text in memory, whatever files it came from."""
 
+import re
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,6 +11,7 @@ from tmcore.errors import InputError
 
 _NAMED_FILES = 6  # in one line of `what_was_read`
 EXAMPLES = 5  # lines kept to illustrate a note or a finding
+BASELINE_NAME = re.compile(r"(TM|Oracle) \((train|dev|all)\)", re.IGNORECASE)
 UNNAMED_LANGUAGES = ("src", "tgt")  # stand-ins, where the files tell the sides but not the languages
 
 
@@ -53,6 +55,10 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.source)
 
+    def __repr__(self) -> str:
+        files = f", from {listed([part.file for part in self.parts], 3)}" if self.parts else ""
+        return f"<Pairs: {counted(len(self), 'pair')}{files}>"
+
     def origin(self, index: int) -> tuple[str, int]:
         """The file and line of the pair at `index`."""
         for part in self.parts:
@@ -93,6 +99,9 @@ class Corpus:
     def __str__(self) -> str:
         sizes = ", ".join(f"{name} {len(pairs):,}" for name, pairs in self.splits.items())
         return f"{self.name} ({self.source_lang} to {self.target_lang}): {sizes}"
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self}; {counted(len(self.systems), 'system')}>"
 
     @property
     def splits(self) -> dict[str, Pairs]:
@@ -178,7 +187,7 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" + ("" if count == 1 else "s")
 
 
-def listed(names: Sequence[str], most: int) -> str:
-    """Join the first few names with commas, and count the rest."""
+def listed(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    """Join the first few names, and count the rest."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    return separator.join(names[:most]) + more

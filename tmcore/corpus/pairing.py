@@ -1,12 +1,14 @@
 """Pairs the sources and targets of a split."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
+from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import EXAMPLES, Note, Pairs, Part, counted
 from tmcore.corpus.plan import Plan, Role
+from tmcore.corpus.row_order import by_ids, filled_rows
 from tmcore.corpus.segments import clean, filled_length
 from tmcore.errors import InputError
 
@@ -16,13 +18,31 @@ class Piece:
     """The pairs of one part of a split."""
 
     role: Role  # of its source
+    sheet: Sheet  # of its source
     pairs: Pairs
     kept: Sequence[int]  # the rows that gave them
     rows: int
 
 
+def _joined_by_ids(one: Sheet, other: Sheet, source: Role, target: Role) -> list[Sheet]:
+    """Put the target's rows into the source's order, where both carry ids."""
+    rows = filled_rows(one)
+    matched = by_ids([(one, rows)], other, target.place, source.place)
+    return [one.select(rows), other.select(matched)] if matched else [one, other]
+
+
+def _one_side(inputs: Inputs, role: Role, nfc: bool, blank_ends: bool) -> Piece:
+    """Read a test set that has no source, or no reference. That side is left empty."""
+    piece = _read_piece(inputs, role, role, nfc, blank_ends)
+    blank = [""] * len(piece.pairs)
+    sides = (piece.pairs.source, blank) if role.kind == "source" else (blank, piece.pairs.source)
+    return replace(piece, pairs=Pairs(*sides, piece.pairs.parts, piece.pairs.notes))
+
+
 def _read_piece(inputs: Inputs, source: Role, target: Role, nfc: bool, blank_ends: bool) -> Piece:
-    sheets = inputs.sheet(source), inputs.sheet(target)
+    sheets = [inputs.sheet(source), inputs.sheet(target)]
+    if source.place != target.place and (source.column or sheets[0].ids):
+        sheets = _joined_by_ids(sheets[0], sheets[1], source, target)
     sides = [sheets[0].columns[source.column], sheets[1].columns[target.column]]
     notes = list(sheets[0].notes)
     kept: Sequence[int]
@@ -60,13 +80,13 @@ def _read_piece(inputs: Inputs, source: Role, target: Role, nfc: bool, blank_end
         notes += changes
         if role is source:
             part = Part(source.place, len(kept), None if lines == range(1, rows + 1) else list(lines))
-    return Piece(source, Pairs(texts[0], texts[1], (part,), tuple(notes)), kept, rows)
+    return Piece(source, sheets[0], Pairs(texts[0], texts[1], (part,), tuple(notes)), kept, rows)
 
 
 def read_split(inputs: Inputs, plan: Plan, split: str, nfc: bool, blank_ends: bool = False) -> list[Piece]:
-    sources, targets = (
-        [r for r in plan.roles if (r.split, r.kind) == (split, k)] for k in ("source", "target")
-    )
+    sources, targets = plan.used("source", split), plan.used("target", split)
+    if split == "test" and not (sources and targets):
+        return [_one_side(inputs, role, nfc, blank_ends) for role in sources + targets]
     if len(sources) != len(targets):
         listed = [", ".join(role.shown for role in side) or "none" for side in (sources, targets)]
         raise InputError(
@@ -74,7 +94,7 @@ def read_split(inputs: Inputs, plan: Plan, split: str, nfc: bool, blank_ends: bo
         )
     partners = []
     for source in sources:
-        beside = [at for at, target in enumerate(targets) if target.place == source.place]
+        beside = [at for at, target in enumerate(targets) if target.place == source.place and target.column]
         partners.append(targets.pop(beside[0]) if beside else None)
     return [
         _read_piece(inputs, s, t or targets.pop(0), nfc, blank_ends)

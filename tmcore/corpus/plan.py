@@ -13,6 +13,7 @@ Concern = Literal["", "info", "warning", "error"]
 
 ONLY_PAIRS = "pairs"  # the split of files that are read outside any study
 STATED = "stated"
+GUESSED = "the best guess"
 LEFT_OUT = "left out"
 ACCEPT_OPTION = "--accept-guess"
 

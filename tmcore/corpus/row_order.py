@@ -1,31 +1,86 @@
-"""A table of outputs may be in another order than the test set, such as that of a decoder's batches."""
+"""Lines up the rows of two files: by their ids, or by the test sources that a table repeats."""
 
-import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from tmcore.corpus.formats.sheet import Cells, Sheet
-from tmcore.corpus.plan import Role
 from tmcore.errors import InputError
 
-_ROW_NUMBERS = re.compile(r"((seg|segment|sent|sentence)[ _]?)?(id|idx|index|line|row)|segment", re.I)
+Rows = Sequence[int]
 
 
 def _comparable(text: str | None) -> str:
     return unicodedata.normalize("NFC", text or "").strip()
 
 
-def _are_shuffled_row_numbers(cells: Cells) -> bool:
-    numbers = [int(cell) for cell in cells if cell and cell.isdecimal() and len(cell) < 10]
-    in_order = sorted(numbers)
-    return numbers != in_order and any(in_order == list(range(n, n + len(cells))) for n in (0, 1))
+def _are_row_numbers(ids: Sequence[Hashable]) -> bool:
+    return any(set(ids) == set(map(str, range(first, first + len(ids)))) for first in (0, 1))
 
 
-class RowOrder:
-    def __init__(self, test_sources: Sequence[str]) -> None:
-        self._given = test_sources
+def _id_columns(one: Sheet, other: Sheet) -> tuple[list[Cells], list[Cells], bool]:
+    """Return the columns of ids that correspond, and whether they have the same names."""
+    if one.ids and other.ids:
+        return [list(one.ids)], [list(other.ids)], True
+    ours, theirs = (
+        {name.lower(): sheet.columns[name] for name in sheet.id_columns()} for sheet in (one, other)
+    )
+    if shared := [name for name in ours if name in theirs]:
+        return [ours[name] for name in shared], [theirs[name] for name in shared], True
+    return list(ours.values())[-1:], list(theirs.values())[-1:], False
+
+
+def _ids(columns: list[Cells], rows: Rows) -> list[str]:
+    return ["/".join((cells[row] or "").strip() for cells in columns) for row in rows]
+
+
+def filled_rows(sheet: Sheet) -> list[int]:
+    columns = sheet.columns.values()
+    return [row for row in range(len(sheet.lines)) if any(cells[row] is not None for cells in columns)]
+
+
+def by_ids(wanted: Sequence[tuple[Sheet, Rows]], sheet: Sheet, place: str, other_place: str) -> Rows | None:
+    """Return the rows of `sheet` that have the ids of the `wanted` rows. Return None if ids cannot tell."""
+    ours: list[str] = []
+    for own_sheet, own_rows in wanted:
+        own_columns, columns, are_named_alike = _id_columns(own_sheet, sheet)
+        if not own_columns or not columns:
+            return None
+        ours += _ids(own_columns, own_rows)
+    rows = filled_rows(sheet) if ours else []
+    theirs = _ids(columns, rows) if ours else []
+    row_of = dict(zip(theirs, rows, strict=True))
+    if not ours or len(set(ours)) < len(ours) or (len(row_of) < len(rows) and not are_named_alike):
+        return None
+    if len(row_of) < len(rows):
+        twice = Counter(theirs).most_common(1)[0][0]
+        raise InputError(f"{place} has the id {twice} more than once, so its rows cannot be matched.")
+    missing = [key for key in ours if key not in row_of]
+    if not missing:
+        return [row_of[key] for key in ours]
+    is_mere_numbering = len(ours) == len(theirs) and (_are_row_numbers(ours) or _are_row_numbers(theirs))
+    if is_mere_numbering or not are_named_alike:
+        return None
+    raise InputError(f"{place} lacks {len(missing):,} of the ids in {other_place}, such as {missing[0]}.")
+
+
+def check_numbering(sheet: Sheet, rows: Rows, place: str) -> None:
+    """Refuse shuffled row numbers that nothing in the test set answers to."""
+    for name in sheet.id_columns():
+        numbers = _ids([sheet.columns[name]], rows)
+        if _are_row_numbers(numbers) and numbers != sorted(numbers, key=int):
+            raise InputError(
+                f"{place}: column {name} is not in order. Sort the rows by it if it numbers the "
+                "test sentences, or else remove it."
+            )
+
+
+class TestSources:
+    """Finds the test sentences in a table that repeats their sources, perhaps in a decoder's order."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self._given = sources
 
     @cached_property
     def _sources(self) -> list[str]:
@@ -33,35 +88,29 @@ class RowOrder:
 
     @cached_property
     def _counts(self) -> Counter[str]:
-        return Counter(self._sources)
+        return Counter(filter(None, self._sources))
 
-    def of(self, role: Role, sheet: Sheet, rows: Sequence[int], test_sheet: Sheet) -> Sequence[int]:
-        """`rows` itself, or those rows in the order of the test sources that the sheet repeats."""
+    def rows_in(self, sheet: Sheet, column: str, rows: Rows | None, place: str) -> Rows | None:
+        """Return `rows` if they hold the sources in order, or else better ones. None: it has no sources."""
         for name, cells in sheet.columns.items():
-            if name != role.column and any(_comparable(cells[row]) in self._counts for row in rows[:10]):
-                found = self._by_sources(role, [_comparable(cells[row]) for row in rows], rows)
-                if found is not None:
-                    return found
-        for name in filter(_ROW_NUMBERS.fullmatch, sheet.columns):
-            numbers = [sheet.columns[name][row] for row in rows]
-            if _are_shuffled_row_numbers(numbers) and numbers not in test_sheet.columns.values():
+            if name == column or not any(_comparable(cell) in self._counts for cell in cells[:50]):
+                continue
+            theirs = list(map(_comparable, cells))
+            shared = (Counter(theirs) & self._counts).total()
+            if 2 * shared <= len(self._sources):
+                continue
+            if rows and shared <= sum(
+                theirs[row] == ours for row, ours in zip(rows, self._sources, strict=True)
+            ):
+                return rows
+            waiting: dict[str, deque[int]] = defaultdict(deque)
+            for row, source in enumerate(theirs):
+                waiting[source].append(row)
+            found = [waiting[source].popleft() for source in self._sources if waiting[source]]
+            if missing := len(self._sources) - len(found) if rows else 0:
                 raise InputError(
-                    f"{role.place}: column {name} is not in order. Sort the rows by it if it numbers the "
-                    "test sentences, or else remove it."
+                    f"{place} has the test sources in another order, and {missing:,} of them differ, so its "
+                    "rows cannot be matched. Put them into the test set's order."
                 )
-        return rows
-
-    def _by_sources(self, role: Role, sources: list[str], rows: Sequence[int]) -> Sequence[int] | None:
-        """None where the column does not hold the test sources after all."""
-        shared = (Counter(sources) & self._counts).total()
-        if 2 * shared <= len(rows):
-            return None
-        if shared == sum(a == b for a, b in zip(sources, self._sources, strict=True)):
-            return rows
-        if shared < len(rows):
-            raise InputError(
-                f"{role.place} has the test sources in another order, and {len(rows) - shared:,} of them "
-                "differ, so its rows cannot be matched. Put them into the test set's order."
-            )
-        theirs, ours = (sorted(range(len(rows)), key=each.__getitem__) for each in (sources, self._sources))
-        return [rows[at] for _, at in sorted(zip(ours, theirs, strict=True))]
+            return found if len(found) == len(self._sources) else None
+        return None

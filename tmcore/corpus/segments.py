@@ -1,5 +1,6 @@
 """What is done to every segment, whatever its format."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import cast
@@ -9,6 +10,7 @@ from tmcore.corpus.formats.sheet import Cells
 from tmcore.corpus.model import EXAMPLES, Note
 from tmcore.errors import InputError
 
+_COMPARED_ROWS = 200
 _BLOCK_ROWS = 128  # most blocks are short and normalised as a whole, and need no look at each row
 
 
@@ -43,3 +45,31 @@ def filled_length(cells: Cells) -> int:
     while length and not (cells[length - 1] or "").strip():
         length -= 1
     return length
+
+
+def contains(whole: Cells, part: Cells) -> bool:
+    """Whether every line of `part` is in `whole`."""
+    part = part[: filled_length(part)]
+    # A few lines mostly settle it, without a set of millions.
+    return bool(part) and all(not set(filter(None, lines)).difference(whole) for lines in (part[:5], part))
+
+
+def _letters(cells: Cells) -> list[str]:
+    return [re.sub(r"&\w+;|[\W_]", "", unicodedata.normalize("NFC", cell or "").casefold()) for cell in cells]
+
+
+def is_version_of(one: Cells, other: Cells) -> bool:
+    """Whether these are the same lines, apart from case, spaces and punctuation."""
+    if not one or filled_length(one) != filled_length(other):
+        return False
+    pairs = list(zip(_letters(one[:_COMPARED_ROWS]), _letters(other[:_COMPARED_ROWS]), strict=False))
+    return sum(a == b for a, b in pairs) > 0.9 * len(pairs)
+
+
+def is_same_text(one: Cells, other: Cells) -> bool:
+    """Whether these are the same lines, in any order."""
+
+    def lines(cells: Cells) -> set[str]:
+        return {unicodedata.normalize("NFC", cell).strip() for cell in cells if cell} - {""}
+
+    return lines(one) == lines(other)

@@ -21,7 +21,8 @@ EXPORT_MARK = ".tmlens-export"
 _CHUNK_BYTES = 1 << 20
 _CLUTTER = re.compile(
     r"\.[^.].*|~\$.*|.*~|__\w+__|__MACOSX|Thumbs\.db|desktop\.ini"
-    r"|(readme|licen[cs]e|copying|citation|changelog|makefile)([-_]\w+)?(\.(md|txt|rst|html|pdf|cff))?",
+    r"|(readme|licen[cs]e|copying|citation|changelog|makefile)([-_]\w+)?(\.(md|txt|rst|html|pdf|cff))?"
+    r"|changes\.(csv|md|txt)",
     re.IGNORECASE,
 )
 _SWEEP_WORK_FOLDER = "sweep"
@@ -61,10 +62,17 @@ class DataFile:
     open_raw: Callable[[], IO[bytes]]
     identity: str = ""  # equal for two names of one file on disk
     loose: bool = False  # named by the user, not merely found in a folder or zip
+    path: str = ""  # where it lies, as study.toml could name it; a zip counts as a folder
 
     @property
     def is_zip(self) -> bool:
         return self.name.lower().endswith(".zip")
+
+    @property
+    def path_on_disk(self) -> Path:
+        """Its own path, or that of the zip that holds it."""
+        path = Path(self.path)
+        return path if self.identity else next((up for up in path.parents if up.is_file()), path)
 
     @contextmanager
     def open(self) -> Iterator[_Bounded]:
@@ -110,10 +118,10 @@ def on_disk(path: Path, name: str, root: Path | None) -> DataFile:
         return real.open("rb")
 
     size = path.stat().st_size if path.exists() else 0
-    return DataFile(as_text(name), size, open_raw, os.path.realpath(path))
+    return DataFile(as_text(name), size, open_raw, os.path.realpath(path), path=str(path))
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     parts = PurePosixPath(name).parts
     return not parts or parts[0] == _SWEEP_WORK_FOLDER or any(map(_CLUTTER.fullmatch, parts))
 
@@ -121,7 +129,8 @@ def _is_clutter(name: str) -> bool:
 def exported(folder: Path) -> list[str]:
     """The files that TM Lens wrote under this folder."""
     mark = folder / EXPORT_MARK
-    return mark.read_text("utf-8", "replace").split("\n")[:-1] if mark.is_file() else []
+    lines = mark.read_text("utf-8", "replace").split("\n")[:-1] if mark.is_file() else []
+    return [line.partition("\t")[0] for line in lines]
 
 
 def in_folder(folder: Path, root: Path | None) -> list[DataFile]:
@@ -134,14 +143,14 @@ def in_folder(folder: Path, root: Path | None) -> list[DataFile]:
             real = Path(os.path.realpath(Path(parent, name)))
             barred = real in seen or (root and not real.is_relative_to(root.resolve()))
             ours.update(here / name / written for written in exported(Path(parent, name)))
-            if _is_clutter((here / name).as_posix()) or Path(parent, name, "pyvenv.cfg").exists():
+            if is_clutter((here / name).as_posix()) or Path(parent, name, "pyvenv.cfg").exists():
                 folders.remove(name)
             elif barred and Path(parent, name).is_symlink():
                 folders.remove(name)
                 names.append(name)  # so that it is reported as not used
             seen.add(real)
         shown = {name: (here / name).as_posix() for name in names if here / name not in ours}
-        files += [on_disk(Path(parent, n), shown[n], root) for n in shown if not _is_clutter(shown[n])]
+        files += [on_disk(Path(parent, n), shown[n], root) for n in shown if not is_clutter(shown[n])]
         limits.check_count(folder.name, len(files) + len(seen), limits.MAX_FILES, "files and folders")
     return sorted(files, key=lambda file: file.name)
 
@@ -162,13 +171,15 @@ def in_zip(file: DataFile) -> list[DataFile]:
     for member in archive.infolist():
         parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
         name = "/".join(parts)
-        if member.filename.endswith(("/", "\\")) or _is_clutter(name):
+        if member.filename.endswith(("/", "\\")) or is_clutter(name):
             continue
         if member.flag_bits & 1:
             raise InputError(f"{file.name} is protected by a password. Unpack it first.")
         if name in members:
             raise InputError(f"{file.name} holds two files named {name}.")
-        members[name] = DataFile(name, member.file_size, partial(archive.open, member))
+        members[name] = DataFile(
+            name, member.file_size, partial(archive.open, member), path=f"{file.path}/{name}"
+        )
     return [members[name] for name in sorted(members)]
 
 
@@ -178,4 +189,4 @@ def without_top_folder(files: list[DataFile]) -> tuple[str, list[DataFile]]:
     while all("/" in file.name for file in files) and len({file.name.split("/")[0] for file in files}) == 1:
         folder = files[0].name.split("/")[0]
         files = [replace(file, name=file.name.partition("/")[2]) for file in files]
-    return folder, [file for file in files if not _is_clutter(file.name)]
+    return folder, [file for file in files if not is_clutter(file.name)]

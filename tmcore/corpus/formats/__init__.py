@@ -4,15 +4,28 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from tmcore.corpus.formats.long_table import widened
 from tmcore.corpus.formats.sheet import Sheet
+from tmcore.corpus.formats.text import layout, read_text
 from tmcore.corpus.sources import DataFile
 from tmcore.corpus.vocabulary import split_in
+from tmcore.errors import InputError
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _MARKUP = {".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".xml"}
 _JSON = {".jsonl", ".ndjson", ".json"}
-TABLE_SUFFIXES = {".tsv", ".tab", ".csv", ".parquet", *_WORKBOOKS, *_MARKUP, *_JSON}
+TABLE_SUFFIXES = {".tsv", ".tab", ".csv", ".parquet", ".po", ".docs", *_WORKBOOKS, *_MARKUP, *_JSON}
+_FORMAT_SUFFIXES = {".txt", ".text", ".sgm", ".sgml", ".nbest", *TABLE_SUFFIXES}
+_NOT_DATA_SUFFIX = re.compile(
+    r"\.(md|rst|py|sh|ipynb|toml|ya?ml|cfg|ini|log|pdf|docx?|html|png|jpg|svg|tex|bib|model|vocab|codes|lock"
+    r"|dtd|tmlens|md5|sha256|partial|jinja|ids|err|bak)"
+)
+_MODEL_FILE = re.compile(
+    r"(\w*config|tokenizer|vocab|merges|special_tokens_map|added_tokens|dict\..+)\.(json|txt)"
+)
 _SPLIT_COLUMNS = {"split", "set", "subset", "partition"}
+_PAIR_HEADER = re.compile(r"lp|lang(uage)?[\W_]?pair|direction", re.IGNORECASE)
+_LANGUAGE_HEADER = re.compile(r"(?:(src|source)|tgt|trg|target)[\W_]?lang(uage)?", re.IGNORECASE)
 
 
 def uncompressed(name: str) -> str:
@@ -23,8 +36,23 @@ def suffix_of(name: str) -> str:
     return PurePosixPath(uncompressed(name)).suffix.lower()
 
 
+def without_format(name: str) -> str:
+    """Drop a suffix that only tells the format: `a.de.txt.gz` is `a.de`."""
+    suffix, name = suffix_of(name), uncompressed(name)
+    return name[: -len(suffix)] if suffix in _FORMAT_SUFFIXES else name
+
+
+def is_data(name: str, whatever_its_suffix: bool) -> bool:
+    """Tell a file that may hold sentences from a script, a document or a part of a model."""
+    is_model_file = _MODEL_FILE.fullmatch(PurePosixPath(name).name)
+    return not is_model_file and (whatever_its_suffix or not _NOT_DATA_SUFFIX.fullmatch(suffix_of(name)))
+
+
 def read_tables(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
-    """The file's tables by name: its worksheets, or its rows by their `split` column. A lone one has none."""
+    """Return the file's tables by name: its worksheets, or its rows by their `split` column.
+
+    A lone table has no name. A row that holds one of the `expected` names is a header.
+    """
     suffix = suffix_of(file.name)
     if suffix in _WORKBOOKS:
         from tmcore.corpus.formats.workbook import read_workbook
@@ -33,6 +61,12 @@ def read_tables(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
         if len(sheets) > 1:
             return sheets
         sheet = next(iter(sheets.values()), Sheet())
+    elif layout(file) in ("sgml", "fairseq"):
+        sheet = read_text(file)
+    elif suffix == ".po":
+        from tmcore.corpus.formats.gettext import read_po
+
+        sheet = read_po(file)
     elif suffix in _MARKUP:
         from tmcore.corpus.formats.markup import read_markup
 
@@ -45,6 +79,8 @@ def read_tables(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
         from tmcore.corpus.formats.delimited import read_delimited
 
         sheet = read_delimited(file, "," if suffix == ".csv" else "\t", expected)
+        if suffix == ".docs":  # of WMT's metrics data, with no header
+            sheet.columns = dict(zip(("domain", "document"), sheet.columns.values(), strict=False))
     return _by_split(sheet) or {"": sheet}
 
 
@@ -58,3 +94,27 @@ def _by_split(sheet: Sheet) -> dict[str, Sheet]:
         return {}
     sheet.columns.pop(str(column))
     return {name: sheet.select(indices) for name, indices in rows.items()}
+
+
+def _by_direction(file: str, sheet: Sheet) -> dict[str, Sheet]:
+    """Divide a table whose rows name their languages, if they name more than one pair."""
+    sides = sorted(
+        (not found[1], found[0]) for found in map(_LANGUAGE_HEADER.fullmatch, sheet.columns) if found
+    )
+    names = list(filter(_PAIR_HEADER.fullmatch, sheet.columns))[:1] or [name for _, name in sides]
+    rows: dict[str, list[int]] = {}
+    for row, tags in enumerate(zip(*(sheet.columns[name] for name in names), strict=True)):
+        if all(tags):
+            rows.setdefault("-".join(str(tag).strip() for tag in tags), []).append(row)
+    if len(rows) > 1 and len(sides) == 1 and names == [sides[0][1]]:
+        raise InputError(f"{file} mixes {len(rows):,} languages in column {names[0]}. Keep the rows of one.")
+    return {pair: sheet.select(indices) for pair, indices in rows.items()} if len(rows) > 1 else {}
+
+
+def read_texts(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
+    """Read tables of sentences: each in one direction, with a column for each system."""
+    sheets = {}
+    for name, sheet in read_tables(file, expected).items():
+        for pair, rows in (_by_direction(file.name, sheet) or {"": sheet}).items():
+            sheets[f"{name} {pair}".strip()] = widened(file.name, rows)
+    return sheets

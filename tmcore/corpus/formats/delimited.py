@@ -27,6 +27,8 @@ def read_delimited(file: DataFile, usual: str, expected: Collection[str]) -> She
         separator, lines[0] = declared[1], ""
     else:
         separator = _separator(lines[:_SAMPLE_LINES], usual, expected)
+    cells = len(lines) + sum(line.count(separator) for line in lines)
+    limits.check_count(file.name, cells, limits.MAX_CELLS, "cells")  # before the cells take up memory
     rows, numbers = _tab_separated(lines) if separator == "\t" else _quoted(file.name, lines, separator)
     sheet = to_sheet(file.name, rows, numbers, expected, headed=usual == ",")
     sheet.notes += notes
@@ -75,7 +77,9 @@ def _separator(lines: list[str], usual: str, expected: Collection[str]) -> str:
 def _quoted(name: str, lines: list[str], separator: str) -> Parsed:
     # The csv module would end a row at a carriage return inside a sentence.
     fed = (line.replace("\r", " ") + "\n" for line in lines)
-    spaced = separator != "\t" and any(f'{separator} "' in line for line in lines[:_SAMPLE_LINES])
+    sample = [line for line in lines[:_SAMPLE_LINES] if separator in line]
+    is_typed = all(line.count(separator) == line.count(f"{separator} ") for line in sample[:2])  # `en, de`
+    spaced = separator != "\t" and (is_typed or any(f'{separator} "' in line for line in sample))
     reader = csv.reader(fed, delimiter=separator, strict=True, skipinitialspace=spaced)
     rows, starts = [], [1]
     try:

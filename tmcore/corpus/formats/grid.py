@@ -8,12 +8,14 @@ from tmcore.corpus import limits, vocabulary
 from tmcore.corpus.formats.sheet import Cells, Sheet
 from tmcore.corpus.model import Note
 from tmcore.errors import InputError
+from tmcore.languages import is_major_language
 
 Row = list[str]
 
 _TITLE_ROWS = 30  # the header is looked for this far down
 _NAME = re.compile(r"[^!?\n]{0,59}[^!?.,\n]")
 _NUMBER = re.compile(r"-?\d[\d.,]*(e-?\d+)?")
+_CODE = re.compile(r"[a-z]{2,3}([-_][A-Za-z]{2,4})*|[A-Z]{2,3}")
 _IDENTIFIER = re.compile(r"[A-Za-z]+(_\w+|\d)")
 
 
@@ -26,12 +28,18 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
+def _is_language(cell: str) -> bool:
+    """Rare languages are left out, since their names and codes are also everyday words."""
+    return len(cell) < 30 and is_major_language(cell)
+
+
 def _is_role(cell: str) -> bool:
     """`Source text`, `ref_2` and `Target (de)`, but not the sentence `The source is here`."""
     words = vocabulary.words(cell)
     plain = [w for w in words if w in vocabulary.KINDS or w in vocabulary.TEXT_WORDS | vocabulary.METADATA]
-    others = [w for w in words if w not in plain and len(w) > 1 and not vocabulary.is_known_language(w)]
-    return bool(plain) and (not others or (len(others) == 1 and bool(re.search(r"[_(.]", cell))))
+    others = [w for w in words if w not in plain and len(w) > 1 and not (len(w) > 3 and _is_language(w))]
+    is_qualified = len(others) == 1 and bool(re.search(r"[-_(.]|[A-Z]{2}", cell))
+    return bool(plain) and (not others or is_qualified)
 
 
 def _is_header(row: Row, expected: Collection[str], single: bool) -> bool:
@@ -39,14 +47,14 @@ def _is_header(row: Row, expected: Collection[str], single: bool) -> bool:
     if len(cells) < (1 if single else 2) or any(cell.isdigit() for cell in cells[:1]):
         return False
     asked = {name.lower() for name in expected if not name.isdigit()}
-    named = {c.lower() for c in cells if c.lower() in asked or _is_role(c) or vocabulary.is_known_language(c)}
+    named = {c.lower() for c in cells if c.lower() in asked or _is_role(c) or _is_language(c)}
     if len(named) >= min(2, len(cells)) and (len(cells) > 1 or cells[0].lower() not in ("no", "it", "he")):
         return True
     if not all(_NAME.fullmatch(cell) and len(cell.split()) <= 3 for cell in cells):
         return False
     if len({cell.lower() for cell in cells}) < len(cells):
         return False
-    if all(map(vocabulary.is_code, cells)):  # `es tar`
+    if all(map(_CODE.fullmatch, cells)):  # `es tar`
         return any(len(name) == 2 or name in asked for name in named) or all("_" in cell for cell in cells)
     # One everyday word is too little: `No`, `Non` and `Text`, `Texte` are pairs.
     telling = [

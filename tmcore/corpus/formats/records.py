@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tmcore.corpus import limits
+from tmcore.corpus.formats.logs import from_evaluation_log
 from tmcore.corpus.formats.sheet import Sheet, SheetBuilder
 from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.sources import DataFile, reading
@@ -104,7 +105,7 @@ def read_json(file: DataFile, one_a_line: bool) -> Sheet:
             if may_be_broken and any(_SURROGATE.search(f"{key}{value}") for key, value in fields.items()):
                 raise InputError(f"{file.name}, line {number:,}: half of a character (a lone surrogate).")
             builder.add(number, fields)
-    return _with_lists(builder.finish(notes))
+    return from_evaluation_log(file.name, _with_lists(builder.finish(notes)))
 
 
 def read_parquet(file: DataFile) -> Sheet:

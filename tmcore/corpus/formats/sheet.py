@@ -1,17 +1,20 @@
 """What every reader gives: named columns of text, all of one length."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tmcore.corpus import limits
-from tmcore.corpus.model import Note
+from tmcore.corpus.model import Note, listed
 from tmcore.errors import InputError
 
 Cells = list[str | None]  # None: this row has nothing there, not even an empty text
 
-
-class NoPairsError(InputError):
-    """A file may be sound, but does not offer a source and a target."""
+_ID_HEADER = re.compile(
+    r"(doc|document|seg|segment|sent|sentence|source|src|example|sample|item|global|u|gu|uu)?[\W_]?"
+    r"(id|idx|index|key|no|nr|num|number)\.?|segment|line|row",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Declared:
 
     kind: str = ""
     language: str = ""
+    is_further: bool = False  # a reference other than the main one
 
 
 @dataclass
@@ -30,10 +34,43 @@ class Sheet:
     notes: tuple[Note, ...] = ()
     ordered: bool = False  # a person chose the order of the columns, so the left one is the source
     lists: dict[str, str] = field(default_factory=dict)  # a list's first column -> its second
+    ids: list[str] | None = None  # of each row, where the format gives them outside any column
 
     def select(self, rows: Sequence[int]) -> "Sheet":
         columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
-        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
+        ids = self.ids and [self.ids[row] for row in rows]
+        return replace(self, columns=columns, lines=[self.lines[row] for row in rows], ids=ids)
+
+    def find(self, wanted: str) -> str:
+        """Find a column by its header, in any case, or by its number. Return "" if there is none."""
+        named = [name for name in self.columns if name.casefold() == wanted.strip().casefold()]
+        if not named and wanted.isdecimal() and int(wanted) and not self.declared:
+            named = list(self.columns)[int(wanted) - 1 : int(wanted)]
+        return wanted if wanted in named else next(iter(named), "")
+
+    def unclear(self, place: str, problem: str) -> InputError:
+        return InputError(f"{place} {problem}. It has: {listed(list(self.columns), 20) or 'no columns'}.")
+
+    def id_columns(self) -> list[str]:
+        """Return the columns that may tell which sentence a row is about."""
+        named = filter(_ID_HEADER.fullmatch, self.columns)
+        return [name for name in named if not any(" " in (cell or "") for cell in self.columns[name][:20])]
+
+    def fill_main_references(self) -> None:
+        """Make one main reference for each language, also where translators shared out the documents."""
+        references = [
+            name for name in self.columns if self.declared.get(name, Declared()).kind == "reference"
+        ]
+        for language in {self.declared[name].language for name in references}:
+            names = [name for name in references if self.declared[name].language == language]
+            main, *others = sorted(names, key=lambda name: self.columns[name].count(None))
+            for name in others:
+                cells, spare = self.columns[main], self.columns[name]
+                for row in [row for row, cell in enumerate(cells) if cell is None]:
+                    cells[row], spare[row] = spare[row], None
+                self.declared[name] = Declared("reference", language, is_further=True)
+                if not any(spare):
+                    del self.columns[name]
 
 
 class SheetBuilder:

@@ -1,13 +1,11 @@
 """Bytes to text, and text to lines."""
 
 import codecs
-import html
 import io
-import re
-from itertools import islice
 from typing import cast
 
 from tmcore.corpus import limits
+from tmcore.corpus.formats import logs, sgml
 from tmcore.corpus.formats.sheet import Cells, Sheet
 from tmcore.corpus.model import EXAMPLES, Note
 from tmcore.corpus.sources import DataFile
@@ -15,13 +13,22 @@ from tmcore.errors import InputError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _BLOCK_CHARACTERS = 1 << 15
-_SGML_SEGMENT = re.compile(r"<seg\b[^<>]*>(.*)</seg>")
+_HEAD_BYTES = 1 << 16
+_DOCUMENTS = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a Word document or another packed file",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"{\\rtf": "an RTF document",
+}
 
 
 def decode_lines(file: DataFile) -> tuple[list[str], tuple[Note, ...]]:
     import chardet
 
     data = file.read()
+    for start, what in _DOCUMENTS.items():
+        if data.startswith(start):
+            raise InputError(f"{file.name} is {what}. This kind of file is not read: export its text first.")
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
     not_text = f"{file.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
     if encoding is None:
@@ -70,17 +77,35 @@ def _split_lines(name: str, data: bytes, codec: str) -> list[str]:
     return lines
 
 
+def _layout_of(head: str) -> str:
+    if sgml.START.match(head):
+        return "sgml"
+    if len(logs.FAIRSEQ_LINE.findall(head)) > 1:
+        return "fairseq"
+    lines = [line for line in head.replace("\r", "\n").split("\n")[:200] if line.strip()]
+    if lines and all(map(logs.NBEST_LINE.fullmatch, lines[:2])):
+        return "nbest"
+    return "tabs" if 2 * sum("\t" in line for line in lines) >= len(lines) > 0 else "lines"
+
+
+def layout(file: DataFile) -> str:
+    """Tell from its start what a file holds: sgml, fairseq, nbest, tabs, lines, binary or nothing."""
+    with file.open() as stream:
+        data = stream.read(_HEAD_BYTES)
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    head = data.decode("utf-16" if is_wide else "utf-8-sig", "ignore")
+    if not head.strip() and len(data) < _HEAD_BYTES:
+        return "nothing"
+    return "binary" if "\0" in head else _layout_of(head)
+
+
 def read_text(file: DataFile) -> Sheet:
-    """One column, with no name."""
+    """Read a text file as one column with no name. A log or SGML file may give several, with names."""
     lines, notes = decode_lines(file)
-    numbers: range | list[int] = range(1, len(lines) + 1)
-    if lines and lines[0].startswith(("<srcset", "<refset", "<tstset")):  # WMT's SGML, until 2020
-        found = {n: match for n, line in enumerate(lines, 1) if (match := _SGML_SEGMENT.search(line))}
-        lines, numbers = [html.unescape(match[1]) for match in found.values()], list(found)
-    return Sheet({"": cast(Cells, lines)}, numbers, notes=notes)
-
-
-def has_tabs(sheet: Sheet) -> bool:
-    """Whether a text file is really a table."""
-    lines = list(islice(filter(None, sheet.columns[""]), 100))
-    return 2 * sum("\t" in line for line in lines) >= len(lines) > 0
+    readers = {"sgml": sgml.read_sgml, "fairseq": logs.read_fairseq, "nbest": logs.read_nbest}
+    if reader := readers.get(_layout_of("\n".join(lines[:1000])[:_HEAD_BYTES])):
+        sheet = reader(file.name, lines)
+    else:
+        sheet = logs.without_talk_details(lines) or Sheet({"": cast(Cells, lines)}, range(1, len(lines) + 1))
+    sheet.notes = notes
+    return sheet

@@ -1,1 +1,1 @@
-"""Guesses what each file is for, from its name, its folder and its columns."""
+"""From files to a plan. docs/inputs.md states the rules."""

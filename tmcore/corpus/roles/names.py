@@ -1,126 +1,79 @@
-"""What a file's name and folders say about it."""
+"""What the name of a file, or the header of a column, says about its text."""
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from tmcore.corpus import vocabulary as words
-from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of, uncompressed
-from tmcore.corpus.plan import Concern, Role
+from tmcore.corpus.formats import without_format
+from tmcore.corpus.roles.language_tags import language_in, pair_in
+from tmcore.corpus.roles.texts import Text
+from tmcore.languages import is_among
 
-NO_ROLE = "its name does not tell what it is for"
-UNNAMED_SCORES = "scores need a metric and a system: scores/METRIC/SYSTEM.txt"
+FURTHER = "further"  # the number of a reference that is not the main one
 
-_TEXT_SUFFIXES = {".txt", ".text", ".sgm"}
-_NOT_DATA = {
-    ".md", ".rst", ".py", ".sh", ".ipynb", ".toml", ".yaml", ".yml", ".cfg", ".ini", ".log", ".pdf", ".html",
-    ".png", ".jpg", ".svg", ".tex", ".bib", ".model", ".vocab", ".codes", ".ckpt", ".safetensors", ".npy",
-    ".npz", ".pkl", ".lock", ".dtd", ".tmlens", ".md5", ".sha256", ".partial",
-}  # fmt: skip
-_NOT_FOLDER_ROLES = {"mt", "nmt", "smt", "llm", "gpt", "out", "doc", "docs", "original"}
-_TAG = re.compile(rf"(?<![^\W_])[A-Za-z]+(?:[-_]{words.SUBTAG}(?![^\W_]))*(?![^\W_])")
-_PAIR = re.compile(r"(?<![^\W_])[a-z]{2,3}[-2][a-z]{2,3}(?![^\W_])")
+_NUMBERED = re.compile(r"(?<![^\W_])(ref(?:erence)?s?|targets? )[\W_]?(\d\d?|[a-hp])(?![^\W_])", re.I)
+_SERIES = re.compile(rf"(train(?=[-_]?\d)|(?:{'|'.join(words.SPLITS)})(?=\.|$|-\d+-of-\d))", re.I)
 
 
-@dataclass(eq=False)
-class Clue:
-    """What is known so far of a text file, a table, or one column."""
-
-    file: str
-    sheet: str = ""
-    column: str = ""
-    split: str = ""
-    kind: str = ""
-    language: str = ""
-    name: str = ""
-    key: str = ""  # the name without language and side: equal for the two halves of a part
-    depth: int = 0  # how many of its folders say nothing about its role
-    certain: bool = False  # its role was stated, or its folder has only that role
-    loose: bool = False
-    sided: bool = False  # the user said which side it is, whatever its language
-
-    @property
-    def is_attached(self) -> bool:
-        """It has one item a test sentence, and is neither side."""
-        return self.kind in ("system", "labels", "scores")
-
-    @property
-    def in_split(self) -> bool:
-        return bool(self.split) and not self.is_attached
-
-    def role(self, kind: str) -> Role:
-        split = self.split if kind in ("source", "target") else ""
-        return Role(self.file, self.sheet, self.column, kind, split, self.name)
-
-    def unused(self, reason: str = "", concern: Concern = "info") -> Role:
-        return Role(
-            self.file, self.sheet, self.column, "", "", self.name, reason, False, concern if reason else ""
-        )
+def _read_words(text: Text, name: str) -> None:
+    """Sort the words of a name into its kind, its number among references, and those left unexplained."""
+    if numbered := _NUMBERED.search(name):
+        text.number, name = numbered[2].lower().zfill(2), name.replace(numbered[0], numbered[1])
+    text.kind, tokens = words.kind_in(name), words.tokens(name)
+    if text.kind == "reference" and words.FURTHER.intersection(tokens):
+        text.number, tokens = FURTHER, [token for token in tokens if token not in words.FURTHER]
+    # In `train.nmt.de` and `in-domain.de`, such a word only tells one text from another.
+    is_part = text.split == "train" and text.kind == "system"
+    if not text.column and text.language and (is_part or text.kind in ("labels", "revised", "postedit")):
+        text.kind = ""
+    text.extra = tuple(token for token in tokens if not words.explains(token, text.kind))
 
 
-def is_asked(tag: str, asked: Collection[str]) -> bool:
-    return any(words.same_language(tag, language) for language in asked)
+def _read_folder(text: Text, folder: str, known: Collection[str]) -> None:
+    pair, rest = pair_in(folder, known)
+    split = words.split_in(folder.partition(".")[0]) if words.split_in(folder[:12]) else ""
+    text.pair = text.pair or pair
+    if (kind := words.folder_kind(folder)) and not text.role_folder:
+        text.role_folder = text.kind = kind
+        text.number = text.number or (FURTHER if kind == "reference" else "")
+    elif not (text.language or text.pair) and words.names_language(folder, not is_among(folder, known)):
+        text.language = folder
+    elif split and text.split in ("", split):
+        text.split, text.series = split, text.series or folder
+        text.folders = text.folders if folder.lower() in words.SPLITS else (folder, *text.folders)
+    elif rest:
+        text.folders = (folder, *text.folders)
 
 
-def is_data(file: str, asked: Collection[str]) -> bool:
-    suffix = suffix_of(file)
-    return suffix not in _NOT_DATA or is_asked(suffix[1:], asked)
+def from_file_name(file: str, known: Collection[str]) -> Text:
+    """`known` holds the languages that the user named, or that other files are in."""
+    stem = PurePosixPath(without_format(file)).name
+    pair, name = pair_in(stem, known)
+    language, rest = language_in(name, known, is_header=False)
+    text = Text(file, split=words.split_in(rest), language=language, pair=pair)
+    text.series = series[0].lower() if (series := _SERIES.match(rest)) else ""
+    _read_words(text, rest)
+    for folder in reversed(PurePosixPath(file).parent.parts):
+        _read_folder(text, folder, known)
+    if name.endswith(f".{language}") and (is_among(language, known) or len(language) == 2):
+        name = rest
+    if not text.role_folder:
+        name = re.sub(r"(?<=.)\.(hyp|out|pred|sys|output|tgt|trg|target|mt)$", "", name)
+    text.name = name or stem
+    text.group = "/".join([*text.folders, *text.pair, text.split, *text.extra]).lower()
+    return text
 
 
-def language_in(text: str, asked: Collection[str]) -> str:
-    """The language in `train.hsb-de.de`, `eng_Latn.dev`, `train_pt-BR` or `test.quechua`."""
-    text = _PAIR.sub(lambda pair: pair[0] if words.is_code(pair[0]) or is_asked(pair[0], asked) else "", text)
-    tags = _TAG.findall(text)[::-1]
-    last = text.rpartition(".")[2] if "." in text else ""
-    if last and is_asked(last, asked):
-        return last
-    if last in tags and (words.is_code(last) or (last.isalpha() and not words.is_common_word(last))):
-        return "" if words.kind_in(last) and last != "mt" else last
-    sure = [tag for tag in tags if is_asked(tag, asked) or (words.is_known_language(tag) and tag != "mt")]
-    # An unlisted code counts only where nothing else explains it.
-    others = [tag for tag in tags if not words.is_common_word(tag) and not words.kind_in(tag)]
-    shaped = others if len(others) == 1 and words.is_code(others[0]) and not words.kind_in(text) else []
-    return next(iter(sure + shaped), "")
-
-
-def _folder_kind(folder: str) -> str:
-    plain = all(word in words.KINDS for word in words.words(folder))
-    return words.kind_in(folder) if plain and folder.lower() not in _NOT_FOLDER_ROLES else ""
-
-
-def clue_from_name(file: str, asked: Collection[str]) -> Clue:
-    path = PurePosixPath(uncompressed(file))
-    stem = path.stem if path.suffix.lower() in _TEXT_SUFFIXES | TABLE_SUFFIXES else path.name
-    language = language_in(stem, asked)
-    rest = re.sub(rf"(?s)(.*)(?<![^\W_]){re.escape(language)}(?![^\W_])", r"\1", stem) if language else stem
-    clue = Clue(file, split=words.split_in(rest), kind=words.kind_in(rest), language=language)
-    clue.name = (
-        re.sub(r"(?<=.)\.(hyp|out|pred|sys|output|tgt|trg|target|mt)$", "", stem.removesuffix(f".{language}"))
-        or stem
-    )
-    if clue.split and clue.kind in ("system", "scores") and words.split_in(words.tokens(rest)[0]):
-        clue.kind = clue.kind if clue.split != "train" else ""  # `train.nmt.de` is a part, not an output
-    plain_folders = []
-    for folder in reversed(path.parent.parts):
-        kind, split = _folder_kind(folder), words.split_in(folder)
-        if kind in ("system", "labels", "scores") and not clue.certain:
-            clue.kind, clue.split, clue.certain = kind, "", True
-            clue.depth = int(folder.lower() not in ("systems", "labels", "scores"))
-        elif not clue.language and (is_asked(folder, asked) or words.is_known_language(folder)):
-            clue.language = folder
-        elif kind and not clue.kind:
-            clue.kind = kind
-        elif split and clue.split in ("", split) and words.split_in(words.tokens(folder)[0]):
-            clue.split = "" if clue.certain else split
-        else:
-            clue.depth += 1
-            plain_folders.append(folder)
-    if clue.kind == "system" and clue.certain:
-        clue.name = stem.removesuffix(f".{language}") or stem
-    if clue.kind == "scores" and clue.certain:
-        clue.name = f"{path.parent.name}/{stem}"
-    sides = ("source", "target", "reference")
-    key = [token for token in words.tokens(rest) if words.kind_in(token) not in sides]
-    clue.key = "/".join([*reversed(plain_folders), ".".join(key)])
-    return clue
+def from_header(table: Text, header: str, known: Collection[str]) -> Text:
+    """Describe one column of a table."""
+    pair, rest = pair_in(header, known)
+    language, rest = language_in(rest, known, is_header=True)
+    column = replace(table, column=header, name=header, language=language, pair=pair or table.pair)
+    column.table, column.group, column.number, column.is_stated = table, table.role.place, "", False
+    _read_words(column, rest)
+    is_metadata = words.METADATA.intersection(words.words(rest)) and column.kind != "labels"
+    if is_metadata or column.kind == "scores":
+        column.kind, column.language = "notes", ""
+    return column

@@ -1,181 +1,123 @@
-"""What each line-aligned text file is for, once the languages are known."""
+"""The texts that were found, and the plan while it is being made."""
 
-import re
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
-from tmcore.corpus import vocabulary as words
 from tmcore.corpus.formats.sheet import Cells
 from tmcore.corpus.inputs import Inputs
-from tmcore.corpus.model import UNNAMED_LANGUAGES
-from tmcore.corpus.plan import Role
-from tmcore.corpus.roles.direction import in_language
-from tmcore.corpus.roles.names import NO_ROLE, UNNAMED_SCORES, Clue, is_asked
+from tmcore.corpus.model import listed
+from tmcore.corpus.plan import STATED, Concern, Question, Role
+from tmcore.corpus.study_file import Given
 from tmcore.errors import InputError
+from tmcore.languages import same_language, same_tag
 
-_NUMBERED_REFERENCE = re.compile(r"ref(erence)?\W?\d", re.IGNORECASE)
-_FURTHER = {"second", "third", "extra", "other", "further", "additional", "alt", "alternative"}
-_REFERENCE_OR_OUTPUT = "it could be a reference or an output. Put it under references/ or systems/"
-_NEAR = 0.1  # a file this close to the test set's length is an output, even one with lines missing
+NOT_SIDES = ("system", "labels", "scores", "notes")
 
 
-def _sides(clues: list[Clue], languages: tuple[str, str]) -> tuple[list[Clue], list[Clue]]:
-    """A language outranks a word such as `src`. Stated files that tell neither alternate, source first."""
-    source, target = languages
-    by_place = all(clue.certain and clue.loose for clue in clues) and set(languages) & set(UNNAMED_LANGUAGES)
-    by_language = [] if by_place or words.same_tag(source, target) else [c for c in clues if not c.sided]
-    sources, targets = in_language(source, by_language, target), in_language(target, by_language, source)
-    for clue in clues:
-        if clue in sources + targets:
-            continue
-        foreign = by_language and words.is_known_language(clue.language) and not clue.certain
-        if clue.kind and not foreign:
-            (sources if clue.kind == "source" else targets).append(clue)
-        elif clue.certain and clue.loose:
-            (sources if len(sources) <= len(targets) else targets).append(clue)
-    return sources, targets
+@dataclass(eq=False)
+class Text:
+    """A text file or one column of a table, with what its name says."""
+
+    file: str
+    sheet: str = ""
+    column: str = ""
+    name: str = ""  # to call it by, should it be a system or labels
+    split: str = ""
+    kind: str = ""  # one of the vocabulary's kinds, or `notes`
+    language: str = ""
+    pair: tuple[str, ...] = ()  # a direction in its name, such as en-de
+    number: str = ""  # among several references
+    extra: tuple[str, ...] = ()  # the words of its name that nothing explains
+    folders: tuple[str, ...] = ()  # those that say nothing about its role
+    role_folder: str = ""  # the kind of its folder, as in systems/ or references/
+    series: str = ""  # shared by the documented parts of a split, such as train.a.de and train.b.de
+    group: str = ""  # shared by the columns of a table, and by files whose names differ only in the side
+    table: "Text | None" = None  # its file, where other columns of text stand beside it
+    loose: bool = False  # the user named this very file
+    given: Given | None = None
+    is_stated: bool = False  # the user gave it its kind
+    is_placed: bool = False
+
+    @property
+    def role(self) -> Role:
+        return Role(self.file, self.sheet, self.column, name=self.name)
+
+    @property
+    def could_be_side(self) -> bool:
+        file = self.table or self
+        is_attached = file.role_folder in NOT_SIDES or (file.is_stated and file.kind in NOT_SIDES)
+        return self.kind not in NOT_SIDES and not is_attached
+
+    @property
+    def likely_language(self) -> str:
+        """The language in its name, or else the one that a pair in its name implies."""
+        if self.language or not self.pair or (self.table and not self.kind):
+            return self.language
+        return self.pair[0] if self.kind == "source" else self.pair[1]
+
+    @property
+    def concern(self) -> Concern:
+        """How much it matters if its file is of no use. One that is plainly named must not go missing."""
+        file = self.table or self
+        is_plain = file.split and not (file.kind or file.extra)
+        if file.folders and not file.loose:
+            return "info"
+        return "error" if file.loose or is_plain or file.role_folder == "system" else "warning"
 
 
-def _rank(target: Clue) -> tuple[int, bool]:
-    """The main reference first: `test.de`, then `ref.txt`, `target.txt`, any added one, and `ref2.txt`."""
-    if target.certain:
-        return 3 * (target.kind == "reference" and target.sided), False
-    if words.is_later_reference(target.file):
-        return 3, True
-    return {"": 0, "reference": 1}.get(target.kind, 2), bool(_NUMBERED_REFERENCE.search(target.file))
+@dataclass
+class Draft:
+    inputs: Inputs
+    texts: list[Text] = field(default_factory=list)
+    roles: list[Role] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    languages: tuple[str, ...] = ("", "")
+    test: list[Text] = field(default_factory=list)  # its sources and main references
+
+    @property
+    def open(self) -> list[Text]:
+        return [text for text in self.texts if not text.is_placed]
+
+    def test_roles(self, kind: str = "") -> list[Role]:
+        return [role for role in self.roles if role.split == "test" and kind in ("", role.kind)]
+
+    def test_cells(self, kind: str) -> Cells:
+        return [cell for role in self.test_roles(kind) for cell in self.cells(role)]
+
+    def side_of(self, text: Text) -> str:
+        """Return source or target, or "" for another language. A language outranks a word such as `src`."""
+        language, (source, target) = text.likely_language, self.languages
+        if text.is_stated or not language or same_tag(source, target):
+            return "source" if text.kind == "source" else "target"
+        if same_language(language, source) and not same_tag(language, target):
+            return "source"
+        return "target" if same_language(language, target) else ""
+
+    def cells(self, text: Text | Role) -> Cells:
+        """Return none for a file that cannot be read. That is reported once the file has a role."""
+        try:
+            return self.inputs.sheet(Role(text.file, text.sheet, text.column)).columns[text.column]
+        except InputError:
+            return []
+
+    def take(self, text: Text, kind: str, split: str = "", why: str = "", reverse: bool = False) -> None:
+        why = STATED if text.is_stated else why or ("by its header" if text.table else "by its name")
+        self.roles.append(Role(text.file, text.sheet, text.column, kind, split, text.name, why, reverse))
+        text.is_placed = True
+        if split == "test":
+            self.test.append(text)
+
+    def leave(self, texts: Iterable[Text], why: str, concern: Concern = "info") -> None:
+        for text in texts:
+            if not text.is_placed:
+                self.roles.append(
+                    Role(text.file, text.sheet, text.column, "", "", text.name, why, False, concern)
+                )
+                text.is_placed = True
 
 
-def _unpaired(clue: Clue, missing: str) -> Role:
-    side = dict(zip(UNNAMED_LANGUAGES, ("source", "target"), strict=True)).get(missing, missing)
-    return clue.unused(f"{clue.file} has no {side} file to go with it.", "error")
-
-
-def _take_reference(source: Clue, targets: list[Clue]) -> Clue:
-    """For a test source whose name pairs with no target's. A wrong guess would score against an output."""
-    likely = [
-        clue
-        for clue in targets
-        if clue.certain or clue.kind or _numbered(clue) or words.HUMAN & set(words.words(clue.key))
-    ]
-    if not likely and len(targets) > 1:
-        raise InputError(
-            f"Which is the reference for {source.file}: {' or '.join(clue.file for clue in targets[:8])}? "
-            "Put `ref` in its name, or give the source and the reference with --test."
-        )
-    return targets.pop(targets.index(likely[0]) if likely else 0)
-
-
-def _numbered(clue: Clue) -> bool:
-    return bool(re.search(r"\D\.\d$", clue.file))
-
-
-def _is_plainly_a_reference(clue: Clue, test: list[Clue]) -> bool:
-    """Not `nllb-gold.de`, nor `test.de.1` beside `test.de`. An output taken for one inflates scores."""
-    if clue.certain or not clue.kind:
-        return clue.certain or any(map(_numbered, test))
-    before = takewhile(lambda word: words.KINDS.get(word) != "reference", words.words(clue.file))
-    known = {word for each in test for word in words.words(each.file)} | words.HUMAN | _FURTHER
-    return all(word in known or word.isdigit() or words.is_common_word(word) for word in before)
-
-
-def _split_roles(clues: list[Clue], languages: tuple[str, str], in_table: bool) -> Iterator[tuple[Role, str]]:
-    sources, targets = _sides(clues, languages)
-    for clue in clues:
-        if clue not in sources + targets:
-            is_foreign = words.is_code(clue.language) or words.is_known_language(clue.language)
-            yield clue.unused("in another language") if is_foreign else clue.unused(NO_ROLE, "warning"), ""
-    is_test = clues[0].split == "test"
-    if not clues[0].certain:
-        sources.sort(key=lambda clue: clue.file)
-    if is_test and len(sources) > len(
-        targets
-    ):  # with the direction turned, further references are on this side
-        spare = [clue for clue in sources if clue.kind == "reference"][max(1, len(targets)) :]
-        yield from ((clue.unused("a further reference, in the source language"), "") for clue in spare)
-        sources = [clue for clue in sources if clue not in spare]
-    targets.sort(key=_rank)
-    partners = []
-    for source in sources:
-        same = [] if source.certain else [at for at, target in enumerate(targets) if target.key == source.key]
-        if source.kind:  # test.src goes with test.ref, and test.de beside them is an output
-            same.sort(key=lambda at: not targets[at].kind or words.is_later_reference(targets[at].file))
-        partners.append(targets.pop(same[0]) if same else None)
-    for at, source in enumerate(sources):
-        if not partners[at] and targets:
-            partners[at] = _take_reference(source, targets) if is_test else targets.pop(0)
-        if partner := partners[at]:
-            yield source.role("source"), ""
-            yield partner.role("target"), ""
-        else:
-            yield _unpaired(source, languages[1]), ""
-    for clue in targets:
-        if (
-            is_test
-            and (sources or in_table)
-            and (clue.kind == "reference" or clue.certain or _numbered(clue))
-        ):
-            is_plain = _is_plainly_a_reference(clue, sources + list(filter(None, partners)))
-            yield clue.role("reference") if is_plain else clue.unused(_REFERENCE_OR_OUTPUT, "warning"), ""
-        elif (sources or in_table or not is_test) and (is_test or not _starts_with_split(clue)):
-            yield clue.role("system"), ""
-        else:
-            yield _unpaired(clue, languages[0]), ""
-
-
-def _starts_with_split(clue: Clue) -> bool:
-    """`dev.2.de` is half of a part, but `tuned-on-dev.de` is an output."""
-    return clue.certain or any(words.split_in(words.tokens(part + " x")[0]) for part in clue.file.split("/"))
-
-
-def _lines(inputs: Inputs, clue: Clue) -> Cells:
-    """None of a file that cannot be read, which matters only once it has a role."""
-    try:
-        return inputs.sheet(clue.role("")).columns[clue.column]
-    except InputError:
-        return []
-
-
-def _has_length_of_test(inputs: Inputs, clue: Clue, roles: list[Role]) -> bool:
-    tests = [role for role in roles if (role.split, role.kind) == ("test", "source")]
-    try:
-        size = sum(len(inputs.sheet(role).lines) for role in tests)
-        return bool(tests) and abs(len(inputs.sheet(clue.role("")).lines) - size) <= max(1, _NEAR * size)
-    except InputError:
-        return False
-
-
-def text_roles(
-    inputs: Inputs, clues: list[Clue], languages: tuple[str, str], offered: list[str], in_tables: list[Role]
-) -> list[tuple[Role, str]]:
-    """Each file's role, with its language where that may be the wrong one."""
-    roles: list[tuple[Role, str]] = []
-    attached = [clue for clue in clues if not clue.in_split]
-    in_splits = [clue for clue in clues if clue.in_split]
-    for split in dict.fromkeys(clue.split for clue in in_splits):
-        in_table = any(role.split == split for role in in_tables)
-        roles += _split_roles([clue for clue in in_splits if clue.split == split], languages, in_table)
-    placed = in_tables + [role for role, _ in roles]
-    for clue in attached:
-        is_language = words.is_known_language(clue.language) or is_asked(
-            clue.language, [*offered, *languages]
-        )
-        # In `nllb-no-bt.txt`, `no` is not Norwegian.
-        as_suffix = f".{clue.language}." in f"{clue.file}." or is_asked(clue.language, [*offered, *languages])
-        language = clue.language if is_language and as_suffix and clue.kind != "scores" else ""
-        in_target = is_asked(language, languages[1:])
-        if clue.kind == "labels" and not clue.certain and words.is_prose(_lines(inputs, clue)):
-            clue.kind = ""  # nllb-in-domain.de
-        if clue.kind == "scores" and "/" not in clue.name:
-            roles.append((clue.unused(UNNAMED_SCORES, "warning"), ""))
-        elif clue.is_attached and (clue.certain or clue.loose or in_target):
-            roles.append((clue.role(clue.kind), language))
-        elif clue.kind in ("source", "target"):
-            roles.append((clue.unused(NO_ROLE, "warning"), ""))
-        elif clue.loose and in_target and any(role.split == "test" for role in placed):
-            roles.append((clue.role("system"), language))
-        elif (clue.kind or clue.loose or in_target) and _has_length_of_test(inputs, clue, placed):
-            roles.append((clue.role(clue.kind or "system"), language))
-        else:
-            reason = "it would be an output, but is not as long as the test set" if in_target else NO_ROLE
-            roles.append((clue.unused(reason, "warning"), ""))
-    return roles
+def question(text: str, options: Sequence[Text], guess: str) -> Question:
+    """Ask about some texts. `text` has {} where they are to be listed."""
+    names = listed([option.role.shown for option in options], 8, "; " if options[0].column else ", ")
+    files = tuple(dict.fromkeys(option.file for option in options))
+    return Question(names.join(text.rsplit("{}", 1)), guess, files=files)
