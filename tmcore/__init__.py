@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:  # for editors and type checkers
+    from tmcore.corpus import AmbiguousRoles as AmbiguousRoles
     from tmcore.corpus import read_pairs as read_pairs
     from tmcore.errors import TMLensError as TMLensError
     from tmcore.parallel import cluster as cluster
@@ -20,6 +21,7 @@ if TYPE_CHECKING:  # for editors and type checkers
 else:
     # Imported on first use, so that `tmlens --help` needs neither numba nor pandas.
     _HOMES = {
+        "AmbiguousRoles": "tmcore.corpus",
         "Settings": "tmcore.study",
         "Study": "tmcore.study",
         "TMLensError": "tmcore.errors",

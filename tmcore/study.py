@@ -66,6 +66,9 @@ class LoadOptions(SettingChanges, total=False):
     source_column: str | None
     target_column: str | None
     swap: bool
+    accept_guess: bool
+    lower_is_better: Sequence[str]
+    higher_is_better: Sequence[str]
     nfc: bool
     root: Path | None
 

@@ -9,6 +9,7 @@ from typing import cast
 import typer
 
 from tmcore.cli.app import app
+from tmcore.cli.asking import run_asking
 from tmcore.cli.cache import cache
 from tmcore.cli.clean import clean
 from tmcore.cli.compare import compare
@@ -53,7 +54,7 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:  # corpus text must survive any locale and any redirection
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        cli(sys.argv[1:] or ["app"], prog_name="tmlens")
+        run_asking(lambda arguments: cli(arguments, prog_name="tmlens"), sys.argv[1:] or ["app"])
     except (TMLensError, OSError) as error:
         errors().print(f"Error: {error}")
         sys.exit(1)
