@@ -34,6 +34,7 @@ _COLUMNS = ["control", "side", "gap", "low", "high", "size", "answer"]
 @dataclass(frozen=True)
 class Control:
     question: str
+    method: str  # what the gap measures, in plain words
     split: str  # whose sentences are looked up
     near: str  # the split that they resemble if the data are mismatched
     far: str  # the memory that is sampled
@@ -48,17 +49,21 @@ class Control:
 
 
 def own_half(split: str, memory: str) -> Control:
-    """Half of `split` looks for matches in its other half, and in as many sentences of `memory`."""
-    return Control(f"Is {split} closer to itself than to {memory}?", split, split, memory, 1, DRIFT)
+    method = (
+        f"Half of {split}’s best matches in its other half, minus those in as many sentences of {memory}."
+    )
+    return Control(f"Is {split} closer to itself than to {memory}?", method, split, split, memory, 1, DRIFT)
 
 
 DEV_CONTROL = "Is test closer to dev than to train?"
 TEST_CONTROL = "Is test further from train than dev is?"
+_DEV_METHOD = "Test’s best matches in dev, minus those in as many sentences of train."
+_TEST_METHOD = "Test’s best matches in train, minus dev’s. Below zero means further."
 CONTROLS = {
     each.question: each
     for each in (
-        Control(DEV_CONTROL, "test", "dev", "train", 1, GAP),
-        Control(TEST_CONTROL, "test", "dev", "train", -1, DRIFT),
+        Control(DEV_CONTROL, _DEV_METHOD, "test", "dev", "train", 1, GAP),
+        Control(TEST_CONTROL, _TEST_METHOD, "test", "dev", "train", -1, DRIFT),
         own_half("test", "train"),
         own_half("test", "dev"),
         own_half("dev", "train"),

@@ -7,13 +7,11 @@ import pandas as pd
 
 from tmcore.analysis.before_test import held_out
 from tmcore.analysis.comparison import paired_differences
-from tmcore.analysis.controls import DEV_CONTROL, control  # noqa: F401
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.needs import DEV, MEMORY, TEST, TRAIN, require
 from tmcore.analysis.remembering import remembered, stored
 from tmcore.analysis.samples import filled_rows, splits_with_text
-from tmcore.analysis.verdict import verdict  # noqa: F401
 from tmcore.retrieval.search import search
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import regex
 
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
@@ -145,13 +146,18 @@ def shown_item(item: str, unit: str, example: str = "") -> str:
 
 def _as_written(words: list[str], sentence: str) -> str:
     """The run of `sentence` that holds these words, so that a search finds it, with or without spaces."""
-    lowered = sentence.lower()
-    found = list(DICTIONARY_WORD.finditer(lowered))
-    for start in range(len(found)):
+    spans = _word_spans(sentence, words)
+    return sentence[slice(*spans[0])].lower() if spans else " ".join(words)
+
+
+def _word_spans(sentence: str, words: list[str]) -> list[tuple[int, int]]:
+    found = list(DICTIONARY_WORD.finditer(sentence))
+    spans: list[tuple[int, int]] = []
+    for start, first in enumerate(found):
         run = found[start : start + len(words)]
-        if [word[0] for word in run] == words:
-            return lowered[run[0].start() : run[-1].end()]
-    return " ".join(words)
+        if [word[0].lower() for word in run] == words and (not spans or spans[-1][1] <= first.start()):
+            spans.append((first.start(), run[-1].end()))
+    return spans
 
 
 def _examples(items: set[str], lines: Sequence[str], unit: str) -> dict[str, str]:
@@ -164,13 +170,29 @@ def _examples(items: set[str], lines: Sequence[str], unit: str) -> dict[str, str
     return examples
 
 
-def rows_with(study: Evaluation, split: str, side: str, unit: str, shown: str, most: int) -> list[int]:
+def _item_behind(shown: str, unit: str) -> str:
+    """The reverse of `shown_item`."""
+    return " ".join(dictionary_words(shown)) if unit == "word pair" else shown.split(" ")[0]
+
+
+@remembered
+def rows_with(
+    study: Evaluation, split: str, side: str, unit: str, shown: str, most: int | None = None
+) -> list[int]:
     """The first `most` rows of a split that hold an item of `telling_items`."""
-    item = " ".join(dictionary_words(shown)) if unit == "word pair" else shown.split(" ")[0]
+    item = _item_behind(shown, unit)
     piece = max(item.replace("␣", " ").split(), key=len, default="").lower()  # a quick test, to cut few lines
     lines = enumerate(getattr(study.corpus.splits[split], side))
     holding = (row for row, line in lines if piece in line.lower() and item in UNITS[unit](line))
     return list(islice(holding, most))
+
+
+def spans_of(sentence: str, unit: str, shown: str) -> list[tuple[int, int]]:
+    """Where a sentence has a character, word or word pair of `telling_items`. The spans do not overlap."""
+    item = _item_behind(shown, unit)
+    if unit == "character":  # with the letter or marks that it joins, which a highlight must not tear off
+        return [letter.span() for letter in regex.finditer(r"\X", sentence) if item in letter[0]]
+    return _word_spans(sentence, item.split(" "))
 
 
 def _count_words(lines: Sequence[str], vocabulary: Vocabulary) -> np.ndarray:

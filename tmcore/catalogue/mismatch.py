@@ -51,6 +51,10 @@ def _each_side(view: View) -> Variants:
     return {side: {"side": side} for side in SIDES}
 
 
+def _letters_and_words(view: View) -> Variants:
+    return {"": {}, "words": {"unit": vocabulary.word_unit(view.study, "target")}}
+
+
 def _how_mixed(study: Evaluation, side: str) -> str:
     if not (found := points.mixing(study, side)):
         return ""
@@ -192,7 +196,14 @@ def _what_stands_out(table: pd.DataFrame, side: str, unit: str, splits: tuple[st
     return f"On the {side} side, {', and '.join(clauses)}."
 
 
-@analysis(Section.MISMATCH, needs={MEMORY}, quotes_text=True, before_test=True, in_report=True)
+@analysis(
+    Section.MISMATCH,
+    needs={MEMORY},
+    quotes_text=True,
+    before_test=True,
+    in_report=True,
+    variants=_letters_and_words,
+)
 def differences(
     study: Evaluation, view: View, side: str = "target", unit: str = "character", memory: str | None = None
 ) -> Result:
@@ -232,7 +243,10 @@ def size_curve(study: Evaluation, view: View) -> Result:
 def coverage(study: Evaluation, view: View, column: str = "percent") -> Result:
     """At each threshold, how many sentences each TM matches, and its score on those."""
     draw = partial(plots.coverage, study, view.metric, column)
-    return Result(thresholds.coverage(study, view.metric), draw=draw)
+    caption = "How many test sentences have a match at least this close."
+    if column == "score":
+        caption = "How good the TM is on the sentences that have such a match."
+    return Result(thresholds.coverage(study, view.metric), caption=caption, draw=draw)
 
 
 @analysis(Section.MISMATCH, needs={TRAIN, DEV}, quotes_text=True, per_sentence=True)
@@ -241,4 +255,4 @@ def false_friends(study: Evaluation, view: View) -> Result:
     table = mismatch.false_friends(study, view.metric)
     misled = counted(len(table), "test sentence")
     answer = f"For {misled} train has the closer source, but dev has the better translation."
-    return Result(table, answer)
+    return Result(table, answer, "A memory of both then gives train’s. The largest losses come first.")

@@ -8,7 +8,6 @@ from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.verdict import verdict
 from tmcore.analysis.wording import listed
-from tmcore.metrics.options import NGRAM_METRICS
 
 _HARM = 0.1  # chrF points: a smaller loss is not worth a word
 
@@ -34,10 +33,10 @@ def scores(before: Evaluation, after: Evaluation) -> pd.DataFrame:
     """The TMs, and then the systems from the best on. Without references, the table has no row."""
     names = [*after.tms, *after.ranked(after.systems)] if after.corpus.has_references else []
     table = pd.DataFrame({"name": names})
-    for metric in NGRAM_METRICS:
+    for metric in "chrf", "bleu":
         for time, study in ("before", before), ("after", after):
             table[f"{study.label(metric)} {time}"] = study.corpus_scores(metric, names)
-    table.insert(1, "chrF change", table["chrF after"] - table["chrF before"])
+    table.insert(3, "chrF change", table["chrF after"] - table["chrF before"])
     return table
 
 

@@ -1,5 +1,7 @@
 """Runs the chosen repairs in their order, and holds what came of them."""
 
+import io
+import zipfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from tmcore.cleaning.spelling import Spelling, respell
 from tmcore.cleaning.study_files import study_files
 from tmcore.corpus import Corpus
 from tmcore.errors import InputError
-from tmcore.output_folder import OutputFolder
+from tmcore.output_folder import OutputFolder, with_manifest
 from tmcore.report.tables import table_bytes
 from tmcore.study import Study
 
@@ -42,6 +44,14 @@ class Cleaned:
     def files(self) -> dict[str, bytes]:
         """The content of the new study's folder, by file name."""
         return study_files(self.study.corpus) | {CHANGES_FILE: table_bytes(self.changes, "csv")}
+
+    def zipped(self) -> bytes:
+        """The same files as one zip."""
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
+            for name, content in with_manifest(self.files(), COMMAND).items():
+                packed.writestr(name, content)
+        return file.getvalue()
 
     def write(self, folder: str | Path, force: bool = False) -> list[Path]:
         """Write the new study and the list of changes. `force` replaces files that you made or edited."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -55,18 +56,22 @@ def study_files(corpus: Corpus) -> dict[str, bytes]:
         texts = {
             name: ["" if math.isnan(score) else repr(score) for score in each] for name, each in by_system
         }
-        tables[f"scores.{_toml(metric)}"] = each_written(f"scores/{stem}/{{}}.txt", texts)
+        tables[f"scores.{_key(metric)}"] = each_written(f"scores/{stem}/{{}}.txt", texts)
 
     lines = [f"{key} = {_toml(value)}" for key, value in about.items() if value]
     for heading, table in tables.items():
         if table:
-            lines += ["", f"[{heading}]", *(f"{_toml(key)} = {_toml(file)}" for key, file in table.items())]
+            lines += ["", f"[{heading}]", *(f"{_key(key)} = {_toml(file)}" for key, file in table.items())]
     return {"study.toml": lines_to_bytes(lines), **files}
 
 
 def _stems(named: Mapping[str, object]) -> dict[str, str]:
     """Map a distinct stem for a file's name to each name."""
     return with_safe_names({name: name for name in named})
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else _toml(name)
 
 
 def _toml(value: object) -> str:
