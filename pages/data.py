@@ -2,6 +2,7 @@ import streamlit as st
 
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
+from tmcore.dashboard.cleaning import show_cleaning
 from tmcore.dashboard.data import changes, checks, files, library, new_study, notices, roles
 from tmcore.dashboard.jobs import run
 
@@ -51,3 +52,4 @@ st.caption("  \n".join(map(ui.text, filter(None, [study.corpus.description, *stu
 ui.show_table(run(study.sizes), "sizes")
 st.subheader("Data checks", anchor=False)
 checks.show_findings(findings)
+show_cleaning(study)

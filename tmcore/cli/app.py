@@ -7,57 +7,20 @@ from urllib.parse import urlsplit
 import typer
 
 from tmcore.analysis.settings import Settings
-from tmcore.cli.inputs import CorpusInputs, _named, _scores
+from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
 from tmcore.cli.settings import StudyOptions
 from tmcore.errors import InputError
 from tmcore.locations import APP_FOLDER
 
-_FILE_OPTIONS = ("train", "dev", "test", "references", "systems", "labels", "scores")
-
-
-def _keywords(self: CorpusInputs) -> dict[str, Any]:
-    plain = {
-        key: getattr(self, key)
-        for key in (
-            "paths",
-            "source_lang",
-            "target_lang",
-            "source_column",
-            "target_column",
-            "swap",
-            "train",
-            "dev",
-            "test",
-        )
-    }
-    return plain | {
-        "nfc": not self.no_nfc,
-        "references": self.reference,
-        "systems": _named(self.system),
-        "labels": _named(self.labels),
-        "scores": _scores(self.scores),
-    }
-
 
 def _absolute(files: Any) -> Any:
     """Make the paths in an option's value absolute, since the study is reopened from other folders too."""
     if isinstance(files, dict):
-        return {
-            key: value if key == "name" and isinstance(value, str) else _absolute(value)
-            for key, value in files.items()
-        }
+        return files | {"file": _absolute(files["file"])}
     if isinstance(files, list):
         return list(map(_absolute, files))
     return str(Path(files).expanduser().absolute())
-
-
-def _stated(keywords: dict[str, Any]) -> dict[str, Any]:
-    """Keep the loader's keywords that differ from their defaults."""
-    stated = {key: value for key, value in keywords.items() if (not value if key == "nfc" else value)}
-    return {
-        key: _absolute(value) if key in ("paths", *_FILE_OPTIONS) else value for key, value in stated.items()
-    }
 
 
 @with_option_groups
@@ -95,11 +58,14 @@ def app(
 
     from streamlit.web.cli import main as streamlit
 
+    from tmcore.corpus.study_file import ROLE_KEYS
     from tmcore.dashboard.gate import LOOPBACK_NAMES
     from tmcore.dashboard.server import Launch
 
-    stated = _stated(_keywords(inputs))
-    paths = stated.pop("paths", [])
+    paths = _absolute(inputs.paths or [])
+    stated = {
+        key: _absolute(value) if key in ROLE_KEYS else value for key, value in inputs.keywords().items()
+    }
     launch = Launch(
         paths, stated, options.changes, folder and str(folder), not options.no_cache, serve_to_others
     )

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from tmcore.corpus import Corpus
+from tmcore.corpus.benchmarks import Benchmark, find_benchmark
 from tmcore.dashboard.gate import KEY_PARAMETER
 from tmcore.dashboard.visitors import current_visit
 from tmcore.errors import InputError
 from tmcore.locations import SAMPLES
 from tmcore.study import Study
-from tmcore.workspace.old_loader import Benchmark, find_benchmark
 from tmcore.workspace.stored_study import StoredStudy
 
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from tmcore.corpus.archive import SUFFIX
+from tmcore.corpus.loading import with_files
 from tmcore.corpus.plan import STATED, Plan, Role, safe_tag
 from tmcore.corpus.sources import DataFile, in_zip, without_top_folder
 from tmcore.corpus.vocabulary import split_in
 from tmcore.errors import InputError
-from tmcore.workspace.old_loader import with_files, without
 from tmcore.workspace.recipe import Loaded, Recipe, Waiting, built, load, role_key
 from tmcore.workspace.uploads import Uploads
 
@@ -218,7 +218,7 @@ class Editor:
 
     def _with_uploads(self, files: dict[str, str]) -> Loaded:
         """Suggest roles for the files. One that replaces another takes over its roles and its place."""
-        inputs, plan = without(self.loaded.inputs, files), self.loaded.plan
+        inputs, plan = self.loaded.inputs.without(files), self.loaded.plan
         texts = {role.file for role in plan.roles if role.kind and not role.column} & files.keys()
         for name in texts:
             inputs.add(self.uploads.open(name, files[name]))

@@ -7,12 +7,13 @@ from typing import Any
 
 from tmcore.corpus import Corpus, load_corpus
 from tmcore.corpus.archive import find_saved
+from tmcore.corpus.benchmarks import find_benchmark
 from tmcore.corpus.inputs import STUDY_FILE, Inputs
+from tmcore.corpus.loading import build_corpus, open_plan
 from tmcore.corpus.plan import Plan, Role
 from tmcore.corpus.sources import DataFile
 from tmcore.errors import InputError
 from tmcore.locations import SAMPLE_FOLDER
-from tmcore.workspace.old_loader import build_corpus, find_benchmark, open_plan, without
 
 OpenUpload = Callable[[str, str], DataFile]  # from its name and digest
 
@@ -111,7 +112,7 @@ def load(recipe: Recipe, open_upload: OpenUpload) -> Loaded:
         opened = _open(recipe, open_upload)
     except InputError as error:
         return Loaded(Inputs(), Plan("", "", ()), problem=str(error), has_files=False)
-    inputs = without(opened.inputs, [*recipe.removed, *recipe.added])
+    inputs = opened.inputs.without([*recipe.removed, *recipe.added])
     for name, digest in recipe.added.items():
         inputs.add(open_upload(name, digest))
     plan = _edited(opened.plan, recipe, inputs)

@@ -5,7 +5,7 @@ import secrets
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,11 @@ from filelock import Timeout
 
 from tmcore import saved
 from tmcore.annotations import Annotations
-from tmcore.cache import Results, text_digest
+from tmcore.cache import text_digest
+from tmcore.cleaning.study_files import study_files
 from tmcore.corpus import Corpus, Pairs
-from tmcore.corpus.archive import SUFFIX, find_saved
+from tmcore.corpus.archive import find_saved
+from tmcore.corpus.benchmarks import Benchmark, find_benchmark
 from tmcore.corpus.sources import DataFile, in_memory, locate
 from tmcore.errors import InputError, check_choice
 from tmcore.files import partial_files
@@ -25,7 +27,6 @@ from tmcore.study import Settings
 from tmcore.workspace import old_notes, private
 from tmcore.workspace.memory import Memory
 from tmcore.workspace.notes import NotesFile
-from tmcore.workspace.old_loader import Benchmark, find_benchmark
 from tmcore.workspace.recipe import Recipe
 from tmcore.workspace.record import FILE_NAME, Record
 from tmcore.workspace.stored_study import StoredStudy
@@ -64,8 +65,12 @@ class Workspace:
         return self._add(_new_id(), Recipe(), files)
 
     def add_corpus(self, corpus: Corpus, settings: Settings, annotations: Annotations) -> StoredStudy:
-        content = saved.pack(corpus, settings, Results(on_disk=False), annotations)
-        return self.add_uploads([in_memory(f"study{SUFFIX}", content)])
+        """Start a new study from the files that this corpus would be written as."""
+        study = self.add_uploads([in_memory(*file) for file in study_files(corpus).items()])
+        study.change_settings(**asdict(settings))
+        with study.editing_notes() as own:
+            vars(own).update(vars(annotations))
+        return study
 
     def add_from_disk(
         self, paths: Sequence[Path], options: dict[str, Any] | None = None, root: Path | None = None
