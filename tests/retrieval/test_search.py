@@ -126,7 +126,7 @@ def test_the_sketch_equals_counting_over_many_blocks_and_tiles(k, threshold, bet
     )
     monkeypatch.setattr(sketching, "STEPS_PER_ENTRY_SYMBOL", 10**6)
     monkeypatch.setattr(sketching, "BLOCKS_AT_ONCE", 2)
-    monkeypatch.setattr(sketching, "POSITIONS_PER_TILE", 3000)
+    monkeypatch.setattr(sketching, "POSITIONS_PER_SHARED_TILE", 3000)
     sketched = top_matches(queries, entries, k=k, threshold=threshold, beta=beta)
     monkeypatch.setattr(search, "suits_sketch", lambda matcher: False)
     counted = top_matches(queries, entries, k=k, threshold=threshold, beta=beta)

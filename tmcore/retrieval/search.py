@@ -63,15 +63,15 @@ def search(
     task: str = "Searching",
     threads: int | None = None,
 ) -> Matches:
-    """Rank the entries at the positions `distinct`; by default, the first occurrence of each."""
+    """Rank the entries at the rising positions `distinct`; by default, the first occurrence of each."""
     if k < 1:
         raise InputError("Ask for at least one match.")
     found = Matches.none(len(queries), k)
     if not queries or not entries:
         return found
-    if distinct is None:
-        distinct = first_occurrences(entries)
     kind = SketchSearcher if suits_sketch(matcher) else CountingSearcher
+    if distinct is None:  # a repeat never beats its original, so it matters only to the ranks after the first
+        distinct = np.arange(len(entries)) if k == 1 else first_occurrences(entries)
     if needs_compiling(kind.kernel):
         task = f"Compiling the search, once. {task}"
     progress.report(task, 0, 1)
@@ -81,9 +81,12 @@ def search(
     size = max(MIN_ENTRIES_PER_SHARD, -(-len(distinct) // (workers * rounds)))
     starts = range(0, len(distinct), size)
 
-    def shards() -> Iterator[tuple[list[str], np.ndarray]]:
+    def shards() -> Iterator[tuple[Sequence[str], np.ndarray]]:
         for start in starts:  # `found` is read as each shard starts, so later shards screen harder
-            yield [entries[i] for i in distinct[start : start + size].tolist()], found.score[:, -1]
+            if len(distinct) == len(entries):
+                yield entries[start : start + size], found.score[:, -1]
+            else:
+                yield [entries[i] for i in distinct[start : start + size].tolist()], found.score[:, -1]
 
     for start, ranking in zip(starts, run_jobs(searcher.rank, shards(), workers), strict=True):
         found = found.followed_by(ranking, start)

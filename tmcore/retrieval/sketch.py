@@ -18,7 +18,15 @@ from numba import float32, int64, uint32, uint64
 
 from tmcore.compiled import inlined, kernel
 from tmcore.metrics.symbols import Symbols
-from tmcore.retrieval.bitcount import MAX_SUMMED_POSITIONS, PLAIN_ROWS, flags_as_word, lowest_bit, sum_rows
+from tmcore.retrieval.bitcount import (
+    MAX_SUMMED_POSITIONS,
+    PLAIN_ROWS,
+    SUM_PLANES,
+    flags_as_word,
+    lowest_bit,
+    read_planes,
+    sum_rows,
+)
 from tmcore.retrieval.index import LANES_PER_VECTOR as LANES
 from tmcore.retrieval.matches import FLOOR_PER_POINT
 from tmcore.retrieval.pair_matches import MAX_ORDER, WINDOW_STEP, match_window
@@ -52,7 +60,9 @@ class Workspace(NamedTuple):
     repeats: np.ndarray  # [row]
     query_means: np.ndarray  # [query]: beta² r
     query_orders: np.ndarray  # [query]
-    counts: np.ndarray  # [lane]
+    planes: np.ndarray  # [bit of a count, 64 lanes]
+    low_bytes: np.ndarray  # [lane]: of the counts
+    high_bytes: np.ndarray  # [lane]
     sums: np.ndarray  # [lane]
     passed: np.ndarray  # [lane]
     waiting: np.ndarray  # [lane of any block]: how many candidates wait to be scored
@@ -242,11 +252,24 @@ def _score_candidates(task: Task, work: Workspace, query: int, lane: int, leave:
         work.letter_of[task.queries.values[uint64(position)]] = 0
 
 
+@inlined
+def _sum_matches(sketch: np.ndarray, work: Workspace, start: int, length: int) -> None:
+    """Set `work.sums` to each lane's M for the entry at these positions of the tile."""
+    for first in range(start, start + length, MAX_SUMMED_POSITIONS):
+        positions = min(MAX_SUMMED_POSITIONS, start + length - first)
+        sum_rows(sketch, work.rows, first, first + positions, work.planes)
+        read_planes(work.planes, 0, 8, work.low_bytes)
+        read_planes(work.planes, 8, SUM_PLANES if ORDERS * positions > 255 else 8, work.high_bytes)
+        for lane in range(LANES):
+            earlier = work.sums[lane] if first > start else 0
+            work.sums[lane] = earlier + work.low_bytes[lane] + 256 * work.high_bytes[lane]
+
+
 @kernel
 def _scan_tile(
     task: Task, work: Workspace, block: int, first_query: int, end_query: int, first_entry: int, count: int
 ) -> None:
-    sketch, counts, sums, passed = work.sketches[block], work.counts, work.sums, work.passed
+    sketch, sums, passed = work.sketches[block], work.sums, work.passed
     means, orders = work.query_means[first_query:], work.query_orders[first_query:]
     floors, capacity = task.floors[first_query:], work.bounds.shape[1]
     shortest, longest = _useful_to_any(task, first_query, end_query)
@@ -256,16 +279,10 @@ def _scan_tile(
         length = task.entries.offsets[entry + 1] - task.entries.offsets[entry]
         if not (length and shortest <= length <= longest):
             continue
-        for lane in range(LANES):
-            sums[lane] = 0
-        end = work.starts[place] + length
-        for first in range(work.starts[place], end, MAX_SUMMED_POSITIONS):
-            sum_rows(sketch, work.rows, first, min(first + MAX_SUMMED_POSITIONS, end), counts)
-            for lane in range(LANES):
-                sums[lane] += float32(counts[lane]) * scale
+        _sum_matches(sketch, work, work.starts[place], length)
         entry_mean, entry_orders = _harmonic_mean(length), float32(min(length, ORDERS))
         for lane in range(LANES):
-            passed[lane] = sums[lane] > floors[lane] * (
+            passed[lane] = float32(sums[lane]) * scale > floors[lane] * (
                 min(orders[lane], entry_orders) * (means[lane] + entry_mean)
             )
         for first_lane in range(0, LANES, 64):
@@ -275,8 +292,10 @@ def _scan_tile(
                 word &= word - uint64(1)
                 slot = uint64(block * LANES) + lane
                 waiting = uint64(work.waiting[slot])
-                work.bounds[slot, waiting] = sums[lane] / (
-                    min(orders[lane], entry_orders) * (means[lane] + entry_mean)
+                work.bounds[slot, waiting] = (
+                    float32(sums[lane])
+                    * scale
+                    / (min(orders[lane], entry_orders) * (means[lane] + entry_mean))
                 )
                 work.candidates[slot, waiting] = entry
                 work.waiting[slot] += 1

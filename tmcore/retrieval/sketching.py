@@ -6,7 +6,7 @@ import numpy as np
 
 from tmcore.metrics.overlap import ChrF
 from tmcore.metrics.symbols import Symbols, Vocabulary
-from tmcore.retrieval.bitcount import CHAINED_ROWS, PLAIN_ROWS
+from tmcore.retrieval.bitcount import CHAINED_ROWS, PLAIN_ROWS, SUM_PLANES
 from tmcore.retrieval.counting import CountingSearcher, check_query_lengths
 from tmcore.retrieval.index import LANES_PER_VECTOR as LANES
 from tmcore.retrieval.index import aligned_zeros
@@ -16,9 +16,10 @@ from tmcore.retrieval.pair_matches import MAX_ORDER, WINDOW_STEP
 from tmcore.retrieval.sketch import GAP, ORDERS, REPEAT_ROWS, Task, Workspace, rank_queries
 
 BLOCKS_AT_ONCE = 4
-POSITIONS_PER_TILE, SEGMENTS_PER_TILE = 40_000, 2000
+# A tile of entries is hashed once for all blocks. With several, a large one spares reloading their sketches.
+POSITIONS_PER_TILE, POSITIONS_PER_SHARED_TILE, SEGMENTS_PER_TILE = 4000, 100_000, 10_000
 CANDIDATES = 64  # for each query: scoring waits until this many are known, so that the best go first
-_ROWS_PER_SYMBOL = 384  # of a typical query. Fewer rows collide more, and more outgrow the processor's cache
+_ROWS_PER_SYMBOL = 256  # of a typical query. Fewer rows collide more, and more outgrow the processor's cache
 _MAX_ROW_BITS = 17
 # Exact scoring may take about as long as counting would: so many steps for each symbol.
 STEPS_PER_ENTRY_SYMBOL, STEPS_PER_QUERY_SYMBOL = 12, 60
@@ -64,8 +65,8 @@ class SketchSearcher:
 def _workspace(queries: Symbols, entries: Symbols) -> Workspace:
     longest_query = int(queries.lengths.max())
     longest = max(longest_query, int(entries.lengths.max()))
-    positions = max(POSITIONS_PER_TILE, longest + GAP)
     blocks = -(-len(queries.lengths) // LANES)
+    positions = max(POSITIONS_PER_TILE if blocks == 1 else POSITIONS_PER_SHARED_TILE, longest + GAP)
     lanes = min(blocks, BLOCKS_AT_ONCE) * LANES
     low_bits = min(int(_ROWS_PER_SYMBOL * (queries.lengths.mean() + 1)).bit_length(), _MAX_ROW_BITS)
     high_bits = low_bits - 2
@@ -84,8 +85,10 @@ def _workspace(queries: Symbols, entries: Symbols) -> Workspace:
         repeats=np.zeros(rows, np.uint8),
         query_means=aligned_zeros((blocks * LANES,), np.float32),
         query_orders=aligned_zeros((blocks * LANES,), np.float32),
-        counts=aligned_zeros((LANES,), np.uint16),
-        sums=aligned_zeros((LANES,), np.float32),
+        planes=aligned_zeros((SUM_PLANES, LANES // 64), np.uint64),
+        low_bytes=aligned_zeros((LANES,), np.uint8),
+        high_bytes=aligned_zeros((LANES,), np.uint8),
+        sums=aligned_zeros((LANES,), np.int32),
         passed=aligned_zeros((LANES,), np.uint8),
         waiting=np.zeros(lanes, np.int32),
         bounds=np.empty((lanes, CANDIDATES), np.float32),
