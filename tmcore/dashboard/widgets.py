@@ -162,6 +162,14 @@ def show_folded(label: str, analysis: Analysis, study: Study, **choices: Any) ->
             show_result(result, analysis.name)
 
 
+def scroll_to(key: str, cause: object, block: str = "start") -> None:
+    """Bring the container with this key into view, once for each new `cause`."""
+    script = (
+        f'/* {id(cause)} */ document.querySelector(".st-key-{key}").scrollIntoView({{block: "{block}"}});'
+    )
+    st.html(f'<script class="unseen">{script}</script>', unsafe_allow_javascript=True)
+
+
 def unfolded(label: str, key: str) -> DeltaGenerator | None:
     """Show a fold, and return it only if it is open, so that what it hides costs nothing."""
     fold = st.expander(label, key=f"fold {key}", on_change="rerun")

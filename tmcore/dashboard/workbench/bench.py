@@ -24,9 +24,6 @@ from tmcore.plots.crowd import inside
 from tmcore.plots.spotlight import add_spotlight
 
 _LAST_LIST = "last list"
-_SCROLL_SCRIPT = """<script class="unseen">/* {selection} */
-document.querySelector(".st-key-workbench").scrollIntoView({{block: "center"}});
-</script>"""
 
 
 @dataclass(frozen=True)
@@ -159,4 +156,4 @@ def browse_clicked(
         select(key, selection_of(pick.value))
     if selection := selected(key):
         browse(view, key, names)
-        st.html(_SCROLL_SCRIPT.format(selection=id(selection)), unsafe_allow_javascript=True)
+        ui.scroll_to("workbench", selection, "center")
