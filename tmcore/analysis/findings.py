@@ -1,1 +1,0 @@
-from tmcore.analysis.wording import listed  # noqa: F401
