@@ -3,18 +3,22 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.server import owners_page, running_dashboard
 from benchmarks.spliced import write_study
 from benchmarks.timing import Row
 
-# Notes the last click, and the first frame drawn after the last change to the page.
+Step = tuple[str, Callable[[], object]]
+
+# Notes the last click or key, and the first frame drawn after the last change to the page.
 _STOPWATCH = """
 const UNSEEN = ".hoverlayer, canvas";  // a table's canvas later gains a copy for screen readers
-addEventListener("mouseup", e => { window.started = e.timeStamp }, true);
+for (const kind of ["mouseup", "keydown"]) addEventListener(kind, e => { window.started = e.timeStamp }, true);
 new MutationObserver(changes => {
   const main = document.querySelector("[data-testid=stMainBlockContainer]");
   if (changes.some(change => main?.contains(change.target) && !change.target.closest?.(UNSEEN)))
@@ -31,12 +35,17 @@ def _seconds(page: Page, action: Callable[[], object]) -> float:
     return page.evaluate("(window.drawn - window.started) / 1000")
 
 
-def _steps(page: Page) -> dict[str, Callable[[], object]]:
-    def go_to(title: str) -> Callable[[], object]:
-        return page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click
+def _steps(page: Page) -> Iterator[Step]:
+    """Every page and tab, and the usual choices. A step is looked up only once the one before it is done."""
 
-    def tab(name: str) -> Callable[[], object]:
-        return page.get_by_role("tab", name=name).click
+    def go_to(title: str) -> Step:
+        return f"open {title}", page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click
+
+    def tab(name: str) -> Step:
+        return f"open {name}", page.get_by_role("tab", name=name, exact=True).click
+
+    def other_tabs() -> Iterator[Step]:
+        return map(tab, page.get_by_role("tab").all_inner_texts()[1:])
 
     def choose(label: str, position: int) -> Callable[[], object]:
         def act() -> None:
@@ -46,55 +55,86 @@ def _steps(page: Page) -> dict[str, Callable[[], object]]:
         return act
 
     def draw_box() -> None:
-        page.get_by_role("button", name="Box Select").first.click()
+        page.locator(".nsewdrag").first.scroll_into_view_if_needed()
         area = page.locator(".nsewdrag").first.bounding_box()
         assert area
         for share, press in (0.15, page.mouse.down), (0.6, page.mouse.up):
             page.mouse.move(area["x"] + share * area["width"], area["y"] + share * area["height"], steps=3)
             press()
 
-    return {
-        "Baselines: change metric": choose("Metric", 2),
-        "open Sentences": go_to("Sentences"),
-        "Sentences: change system": choose("System", 2),
-        "Sentences: select a box": draw_box,
-        "open the arrows": tab("From one system"),
-        "arrows: change system": choose("System", 3),
-        "arrows: select a box": draw_box,
-        "open Lengths": go_to("Lengths"),
-        "Lengths: change metric": choose("Metric", 1),
-        "open Systems": go_to("Systems"),
-        "Systems: change baseline": choose("Against", 4),
-        "open Head to head": tab("Head to head"),
-        "open Words": tab("Words"),
-        "Words: change system": choose("System", 1),
-        "open By group": tab("By group"),
-        "open TM first, then MT": tab("TM first"),
-        "open Mismatch": go_to("Mismatch"),
-        "open Matches": tab("Matches"),
-        "open What differs": tab("What differs"),
-        "What differs: change unit": choose("Compare", 2),
-        "open Data": go_to("Data"),
-        "open Schemes": go_to("Schemes"),
-        "open Report": go_to("Report"),
-    }
+    def click_cell() -> None:
+        cell = page.locator(".barlayer .point").last
+        cell.hover(force=True)
+        page.wait_for_timeout(200)
+        cell.click(force=True)
+
+    def search() -> None:
+        page.get_by_role("textbox", name="Search").fill("na")
+        page.keyboard.press("Enter")
+
+    yield "Baselines: change metric", choose("Metric", 2)
+    yield go_to("Sentences")
+    yield "Sentences: change system", choose("System", 2)
+    yield "Sentences: select a box", draw_box
+    yield "Sentences: next", page.get_by_role("button", name="Next").click
+    yield "Sentences: search", search
+    yield tab("From one system to another")
+    yield "arrows: change system", choose("System", 3)
+    yield "arrows: select a box", draw_box
+    yield go_to("Lengths")
+    yield "Lengths: change metric", choose("Metric", 1)
+    yield "Lengths: group by match score", choose("Group by", 1)
+    yield "Lengths: open a cell", click_cell
+    yield go_to("Systems")
+    for name, action in other_tabs():
+        yield name, action
+        if name == "open Significance":
+            yield "Significance: change baseline", choose("Against", 4)
+        if name == "open Words":
+            yield "Words: change system", choose("System", 1)
+    yield go_to("Mismatch")
+    for name, action in other_tabs():
+        yield name, action
+        if name == "open What differs":
+            yield "What differs: change unit", choose("Compare", 2)
+    yield from map(go_to, ["Data", "Schemes", "Report"])
+
+
+@contextmanager
+def _first_look(browser: Browser, study: Path) -> Iterator[Page]:
+    with running_dashboard(study) as address:
+        page = owners_page(browser, viewport={"width": 1400, "height": 1000})
+        page.add_init_script(_STOPWATCH)
+        page.goto(address)
+        page.wait_for_selector(".js-plotly-plot", timeout=300_000)
+        page.wait_for_timeout(6000)
+        yield page
+        page.close()
+
+
+def _sentences_against_baselines(page: Page, name: str) -> Row:
+    """The median of three visits to each page, in turn."""
+    links = page.get_by_test_id("stSidebarNav").get_by_role("link")
+    visits = [
+        [_seconds(page, links.filter(has_text=title).click) for title in ("Sentences", "Baselines")]
+        for _ in range(3)
+    ]
+    sentences, baselines = map(median, zip(*visits, strict=True))
+    return Row("open Sentences", name, sentences, "open Baselines", baselines, "0.5×", interface="dashboard")
 
 
 def measure(data: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         # Without a GPU, plain software drawing is quicker than an emulated one.
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        studies = {
-            "es-tar": data / "es-tar",
-            "3,000 sentences, ten systems": write_study(data, Path(scratch), 130_000, 3000, 10),
+        spliced = {
+            f"{size:,} sentences, ten systems": write_study(data, Path(scratch, str(size)), 130_000, size, 10)
+            for size in (3000, 30_000)
         }
-        for name, study in studies.items():
-            with running_dashboard(study) as address:
-                page = owners_page(browser, viewport={"width": 1400, "height": 1000})
-                page.add_init_script(_STOPWATCH)
-                page.goto(address)
-                page.wait_for_selector(".js-plotly-plot", timeout=120_000)
-                page.wait_for_timeout(6000)  # a reader's first look
-                for step, action in _steps(page).items():
-                    yield Row(step, name, _seconds(page, action), target="0.5 s", interface="dashboard")
-                page.close()
+        for name, study in {"es-tar": data / "es-tar", **spliced}.items():
+            with _first_look(browser, study) as page:
+                if not name.startswith("30,000"):
+                    for step, action in _steps(page):
+                        yield Row(step, name, _seconds(page, action), target="0.5 s", interface="dashboard")
+                if name in spliced:
+                    yield _sentences_against_baselines(page, name)
