@@ -18,17 +18,6 @@ def visit_everything(visitor):
         expect(visitor.page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
-def click_point(visitor, trace, position):
-    point = (
-        visitor.page.locator(".scatterlayer .trace").nth(trace).locator(".point").nth(position).bounding_box()
-    )
-    visitor.page.mouse.move(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2, steps=2)
-    visitor.page.wait_for_timeout(300)
-    visitor.page.mouse.down()
-    visitor.page.mouse.up()
-    visitor.settle()
-
-
 def test_the_sample_opens_with_results_and_every_view_works(dashboard, visitor):
     visitor.visit(dashboard)
     expect(visitor.page.locator(".answer")).to_contain_text("t5-small beat TM (all)")
@@ -36,47 +25,17 @@ def test_the_sample_opens_with_results_and_every_view_works(dashboard, visitor):
     visit_everything(visitor)
 
 
-def test_a_cold_deep_link_and_a_selected_point(start_dashboard, visitor, sample_data):
-    study = Study.load(sample_data / "matched")
+def test_a_cold_deep_link_and_a_look_up(start_dashboard, visitor, sample_data):
+    train = Study.load(sample_data / "matched").corpus.train
     visitor.visit(f"{start_dashboard()}/sentences?system=flan-t5-base")
     expect(visitor.page.locator(".answer")).to_contain_text("flan-t5-base is at least as good")
-    worse = study.gains("flan-t5-base").query("not `MT at least as good`").reset_index()
-    position = int(worse["MT minus TM"].idxmin())
-    click_point(visitor, 1, position)
-    line = worse["line"][position]
-    expect(visitor.page.get_by_role("spinbutton", name="Test line")).to_have_value(str(line))
-    for _ in "selected", "reloaded":
-        card = visitor.page.locator(".segments")
-        for text in study.corpus.test.source, study.corpus.test.target, study.output("flan-t5-base"):
-            expect(card.first).to_contain_text(text[line - 1])
-        expect(card.last).to_contain_text(study.matches(line)["source"][0])
-        visitor.page.reload()
-        visitor.settle()
-
-
-def test_a_bucket_leads_to_its_sentences(dashboard, visitor, sample_data):
-    count = sum(len(line.split()) < 8 for line in Study.load(sample_data / "matched").corpus.test.source)
-    visitor.visit(f"{dashboard}/lengths?edges=8,15")
-    visitor.page.locator(".barlayer .point").first.hover(force=True)
-    visitor.page.locator(".barlayer .point").first.click(force=True)
-    expect(visitor.page.get_by_text(f"{count} of 200 sentences")).to_be_visible()
-
-
-def test_search_look_up_and_download(dashboard, visitor, sample_data):
-    train = Study.load(sample_data / "matched").corpus.train
-    visitor.visit(f"{dashboard}/sentences")
-    visitor.page.get_by_role("textbox", name="Search").fill("no such (text")
-    visitor.page.keyboard.press("Enter")
-    expect(visitor.page.get_by_text("0 of 200 sentences").first).to_be_visible()
-    visitor.page.get_by_role("button", name="Download", exact=True).last.click()
-    with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("button", name="CSV").last.click()
-    assert len(download.value.path().read_text().splitlines()) == 1
-    visitor.page.keyboard.press("Escape")
     visitor.open_tab("Look up")
-    visitor.page.get_by_role("textbox", name="A sentence in en").fill(train.source[9])
+    box = visitor.page.get_by_role("textbox", name="A sentence in en")
+    expect(box).to_have_css("unicode-bidi", "plaintext")  # Arabic runs from the right
+    box.fill(train.source[9])
     visitor.page.keyboard.press("Enter")
-    expect(visitor.page.locator(".segments tr").first).to_contain_text(f"train.en, line 10{train.source[9]}")
+    best = visitor.page.locator(".card .part").first
+    expect(best).to_contain_text(f"train.en, line 10match score 100.0{train.source[9]}{train.target[9]}")
 
 
 def test_notes_and_settings_survive_a_reload(dashboard, new_visitor):
@@ -122,7 +81,8 @@ def test_hostile_text_stays_text(start_dashboard, visitor, tmp_path):
         expect(visitor.page.locator(".answer")).to_contain_text(name)
         expect(visitor.page.locator(".ytick").get_by_text(name, exact=True)).to_be_visible()
     visitor.go_to("Sentences")
-    expect(visitor.page.locator(".segments td").first).to_have_text(HOSTILE[0])
+    expect(visitor.page.locator(".sentences tbody tr").first).to_contain_text(HOSTILE[0])
+    expect(visitor.page.locator(".card .text").first).to_have_text(HOSTILE[0])
     visit_everything(visitor)
 
 

@@ -258,7 +258,7 @@ def show_table(
     frame: pd.DataFrame, name: str, metric: str | None = None, for_print: pd.DataFrame | None = None
 ) -> None:
     """A sortable table with its downloads, rounded for `metric`. `name` is unique on the page."""
-    shown = labelled(frame, metric if isinstance(metric, str) else None)
+    shown = labelled(frame, metric)
     height: Literal["content", "auto"] = "content" if len(frame) <= 30 else "auto"
     formats = number_formats(shown)
     st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=formats, placeholder="–")

@@ -102,17 +102,13 @@ def _main_parts(sentences: SentenceList, line: int) -> Iterator[str]:
         yield _output(view, name, row, colours.get(name, ""))
 
 
-def _comments(view: View, line: int) -> list[str]:
-    comments = [comment for at, comment in kept(view.study.annotations, KeptComment) if at == line]
-    return [
-        _part(
-            comment.person,
-            _text(html.escape(comment.note.removeprefix(f"{comment.person}: "))),
-            _quiet("comment"),
-        )
-        for comment in comments
-        if comment.note
-    ]
+def _comments(view: View, line: int) -> Iterator[str]:
+    """Collaborators' comments are also part of the line's note. One that was deleted there is not shown."""
+    annotations = view.study.annotations
+    for at, comment in kept(annotations, KeptComment):
+        if at == line and comment.note and comment.note in annotations.notes.get(line, ""):
+            said = comment.note.removeprefix(f"{comment.person}: ")
+            yield _part(comment.person, _text(html.escape(said)), _quiet("comment"))
 
 
 def show_sentence(sentences: SentenceList, line: int) -> None:
