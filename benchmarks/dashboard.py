@@ -18,7 +18,8 @@ Step = tuple[str, Callable[[], object]]
 # Notes the last click or key, and the first frame drawn after the last change to the page.
 _STOPWATCH = """
 const UNSEEN = ".hoverlayer, canvas";  // a table's canvas later gains a copy for screen readers
-for (const kind of ["mouseup", "keydown"]) addEventListener(kind, e => { window.started = e.timeStamp }, true);
+for (const kind of ["mouseup", "keydown"])
+  addEventListener(kind, e => { window.started = e.timeStamp }, true);
 new MutationObserver(changes => {
   const main = document.querySelector("[data-testid=stMainBlockContainer]");
   if (changes.some(change => main?.contains(change.target) && !change.target.closest?.(UNSEEN)))

@@ -32,7 +32,9 @@ def take_screenshots() -> None:
             box = page.locator(".js-plotly-plot").first.bounding_box()
             assert box
             height = max(_LEAST_HEIGHT, box["y"] + box["height"] + 8)
-            page.screenshot(path=IMAGES / f"{name}.png", clip={"x": 0, "y": 0, "width": _WIDTH, "height": height})
+            page.screenshot(
+                path=IMAGES / f"{name}.png", clip={"x": 0, "y": 0, "width": _WIDTH, "height": height}
+            )
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ ui.show_figure(figure, "bar", " ".join([*caption, "Click a bar for its sentences
 browse_clicked(view, "bar", lambda name: outputs_of(view, name))
 
 ui.remarks(*paragraphs[PARAGRAPHS_OVER_THE_FIGURE:])
-ui.show_table(result.table_to_read, "scores", metric, exhibit_of(study, baselines.scores, result).for_print)
+ui.show_table(
+    result.table_to_read, "scores", metric, lambda: exhibit_of(study, baselines.scores, result).for_print
+)
 if reason := baselines.zero_bleu(study):
     st.info(ui.text(reason))
 

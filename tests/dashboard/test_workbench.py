@@ -94,7 +94,9 @@ def test_stepping_clicking_and_coming_back(dashboard, reader, sample):
     reader.visit(f"{dashboard}/sentences?system=flan-t5-base")
     expect_line(reader, largest[0])
     roles = reader.page.locator(".card .role b")
-    expect(roles).to_have_text(["Source", "Reference", re.compile("Closest match"), "TM (all)", "flan-t5-base"])
+    expect(roles).to_have_text(
+        ["Source", "Reference", re.compile("Closest match"), "TM (all)", "flan-t5-base"]
+    )
     expect(roles.last).to_be_in_viewport()
     expect(reader.page.locator(".nsewdrag")).to_be_in_viewport(ratio=1)
     for _ in range(2):  # the same row opens again after a step away
@@ -176,7 +178,9 @@ def test_each_cell_bar_and_ngram_leads_to_its_own_sentences(dashboard, reader, s
 
     reader.visit(f"{dashboard}/systems?comparison=Wins+and+losses")
     click(reader, marks.last)
-    expect_count(reader, sample.head_to_head().set_index(["system", "against"])["losses"][names[0], names[-1]])
+    expect_count(
+        reader, sample.head_to_head().set_index(["system", "against"])["losses"][names[0], names[-1]]
+    )
 
     reader.open_tab("Flags")
     flags = sample.flags().set_index("system").loc[["(references)", *names]].reset_index()
@@ -216,7 +220,9 @@ def test_no_text_is_clipped_or_overlaps_with_twenty_long_names(serve, reader, tw
 def test_the_pages_under_bertscore_ter_and_own_scores(start_dashboard, reader, sample, tmp_path):
     pytest.importorskip("bert_score")
     corpus, draw = sample.corpus, random.Random(0)
-    test = Pairs(corpus.test.source[:30], [line.encode("ascii", "ignore").decode() for line in corpus.test.target[:30]])
+    test = Pairs(
+        corpus.test.source[:30], [line.encode("ascii", "ignore").decode() for line in corpus.test.target[:30]]
+    )
     systems = {name: lines[:30] for name, lines in corpus.systems.items()}
     own = {"comet": {name: [draw.random() for _ in range(30)] for name in list(systems)[:2]}}
     study = Study(replace(corpus, test=test, systems=systems, labels={}, own_scores=own))

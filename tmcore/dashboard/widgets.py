@@ -4,7 +4,6 @@ import html
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
@@ -48,7 +47,6 @@ def showing_errors() -> Iterator[None]:
 
 
 def page_header(title: str, question: str) -> None:
-    st.html(Path(__file__).with_name("style.css"))
     picks.listen()
     with st.container(horizontal=True, key="page-header"):
         st.title(title, anchor=False, width="content")
@@ -218,6 +216,7 @@ def show_figure(
         figure.layout.dragmode = False  # a slip of the hand must not zoom into rows of names
     if key:
         figure.layout.meta = {"pick": key}
+    figure.layout.datarevision = 1  # or the browser draws it twice, since streamlit copies its data
     st.plotly_chart(figure, theme=None, config=config, alt=caption or None)
     with st.container(horizontal=True):
         show_caption(caption)
@@ -239,11 +238,14 @@ def download_sentences(table: Callable[[], pd.DataFrame], name: str) -> None:
     _download(name, _FOR_SENTENCES, lambda format: table_bytes(table(), format))
 
 
-def download_table(frame: pd.DataFrame, name: str, for_print: pd.DataFrame | None = None) -> None:
-    """Offer a table's formats. LaTeX gets `for_print`, and is not offered for a table of test lines."""
-    printed = frame if for_print is None else for_print
+def download_table(frame: pd.DataFrame, name: str, for_print: Callable[[], Any] | None = None) -> None:
+    """Offer a table's formats. LaTeX gets the table that `for_print` gives, and no table of test lines."""
     formats = _FOR_SENTENCES if "line" in frame else TABLE_FORMATS
-    _download(name, formats, lambda format: table_bytes(printed if format == "tex" else frame, format))
+    _download(
+        name,
+        formats,
+        lambda format: table_bytes(for_print() if for_print and format == "tex" else frame, format),
+    )
 
 
 def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
@@ -255,7 +257,7 @@ def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
 
 
 def show_table(
-    frame: pd.DataFrame, name: str, metric: str | None = None, for_print: pd.DataFrame | None = None
+    frame: pd.DataFrame, name: str, metric: str | None = None, for_print: Callable[[], Any] | None = None
 ) -> None:
     """A sortable table with its downloads, rounded for `metric`. `name` is unique on the page."""
     shown = labelled(frame, metric)

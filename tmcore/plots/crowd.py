@@ -13,10 +13,10 @@ import plotly.graph_objects as go
 
 from tmcore.plots.theme import faded
 
-MAX_MARKS = 400
+MAX_MARKS = 300
 CROWD = "crowd"  # the name of the crowd's shapes
 
-_REGIONS = (24, 16)  # each region that holds a point gets a mark, so that a click anywhere finds one
+_REGIONS = (20, 14)  # each region that holds a point gets a mark, so that a click anywhere finds one
 _DOTS = (110, 90)  # the crowd's points snap to this grid, which bounds the size of its paths
 _DOT_WIDTH = 0.012  # as a share of the figure's
 _OPACITY_FROM_COUNT = {1: 0.45, 2: 0.6, 4: 0.75, 10: 0.95}

@@ -51,7 +51,9 @@ def _quote_sources(study: Evaluation, figure: go.Figure, x: str, y: str, with_te
 
 def _sentence_figure(x: str, y_lines: Sequence[str]) -> go.Figure:
     """The legend has a line for each entry, so that long names cannot run into each other."""
-    figure = new_figure(x, height=440, dragmode="select", showlegend=True, margin={"t": 70, "b": 50, "r": 26})
+    figure = new_figure(
+        x, height=440, dragmode="select", showlegend=True, margin={"l": 90, "t": 76, "b": 56, "r": 26}
+    )
     figure.layout.yaxis.title.text = "<br>".join(map(plain, y_lines))
     # A click on the legend could hide only the marks, and not their crowd.
     figure.layout.legend.update(orientation="v", itemclick=False, itemdoubleclick=False, tracegroupgap=0)
@@ -165,7 +167,7 @@ def arrows(
 ) -> go.Figure:
     """Figure 2 of Knowles and Littell: arrows from `against` to `system`, with the largest moves in front.
 
-    Beyond the 400 largest moves, a sentence is a dot where its arrow would end.
+    Beyond the 300 largest moves, a sentence is a dot where its arrow would end.
     """
     view = View.resolve(study, metric, system, tm, against)
     table = by_sentence.arrows(study, view.system, view.start, view.tm, metric)
@@ -228,7 +230,7 @@ def paired_scores(
     points, unit = paired_points(view), score_axis(study, metric, "Sentence")
     names = {"system": short_name(study, view.system), "against": short_name(study, view.rival)}
     figure = _sentence_figure("", [names["system"], unit])
-    figure.update_layout(xaxis_title_text=f"{plain(names['against'])}<br>{plain(unit)}", margin_b=66)
+    figure.update_layout(xaxis_title_text=f"{plain(names['against'])}<br>{plain(unit)}", margin_b=76)
     legend = {
         kind: text.format(**names, count=f"{(points['class'] == kind).sum():,}")
         for kind, text in ARROW_LEGEND.items()

@@ -1,4 +1,4 @@
-"""Marks on a scatter of sentences: which are listed, which are starred, and which is open."""
+"""Marks on a scatter of sentences: which are listed, and which are starred."""
 
 from collections.abc import Collection
 
@@ -11,7 +11,7 @@ from tmcore.plots.sentences import CLASS_COLOURS
 from tmcore.plots.theme import INK
 
 _DIMMED = 0.18
-_MARKS_IN_A_CLASS = 80
+_MARKS_IN_A_CLASS = 50
 _TOOLTIP = {"hovertemplate": "Line %{customdata}<extra></extra>", "showlegend": False}
 
 
@@ -28,20 +28,13 @@ def _bring_forward(figure: go.Figure, listed: pd.DataFrame) -> None:
 
 
 def add_spotlight(
-    figure: go.Figure,
-    points: pd.DataFrame,
-    listed: np.ndarray,
-    starred: Collection[int],
-    open_line: int | None,
+    figure: go.Figure, points: pd.DataFrame, listed: np.ndarray, starred: Collection[int]
 ) -> None:
-    """Dim all but the `listed` lines, and mark the others. `points` has each line's x, y and class."""
+    """Dim all but the `listed` lines, and mark the starred ones. `points` has each line's x, y and class."""
     is_listed = points["line"].isin(listed)
     if not is_listed.all():
         _bring_forward(figure, points[is_listed])
-    for name, lines, marker in (
-        ("starred", starred, {"symbol": "star", "size": 10, "color": INK}),
-        ("open", [open_line], {"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2.5}}),
-    ):
-        if len(rows := points[points["line"].isin(lines)]):
-            place = {"x": rows["x"].tolist(), "y": rows["y"].tolist(), "customdata": rows["line"].tolist()}
-            figure.add_scatter(mode="markers", meta=name, marker=marker, **place, **_TOOLTIP)
+    if len(rows := points[points["line"].isin(starred)]):
+        place = {"x": rows["x"].tolist(), "y": rows["y"].tolist(), "customdata": rows["line"].tolist()}
+        marker = {"symbol": "star", "size": 10, "color": INK}
+        figure.add_scatter(mode="markers", meta="starred", marker=marker, **place, **_TOOLTIP)

@@ -1,7 +1,6 @@
 """Puts the figure, the list and the open sentence together, and keeps them in step."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ import streamlit as st
 from tmcore.analysis.sentence_list import Filters, SentenceList
 from tmcore.analysis.slices import length_unit
 from tmcore.analysis.view import View
-from tmcore.catalogue import Result
 from tmcore.corpus.model import counted
 from tmcore.dashboard import picks
 from tmcore.dashboard import widgets as ui
@@ -19,29 +17,17 @@ from tmcore.dashboard.notes import star_box
 from tmcore.dashboard.workbench import controls
 from tmcore.dashboard.workbench.card import show_sentence
 from tmcore.dashboard.workbench.rows import LINE, ROW_PICK, open_line, show_rows, step_button
+from tmcore.dashboard.workbench.scatter import Scatter
 from tmcore.dashboard.workbench.selection import Selection, clear_selection, select, selected
-from tmcore.plots.crowd import inside
-from tmcore.plots.spotlight import add_spotlight
 
 _LAST_LIST = "last list"
-
-
-@dataclass(frozen=True)
-class Scatter:
-    """A figure with a point for each sentence, which stands over the list."""
-
-    result: Result
-    points: pd.DataFrame  # each line's x, y and class
-    name: str  # of its downloads
 
 
 def _take_picks(key: str, scatter: Scatter | None) -> int | None:
     """Make an outline the selection. Return the line that was clicked, in the figure or in the list."""
     pick = picks.take(ROW_PICK) or (picks.take(key) if scatter else None)
     if pick and pick.outline and scatter:
-        points = scatter.points
-        lines = points["line"][inside(points["x"].to_numpy(), points["y"].to_numpy(), *pick.outline)]
-        select(key, Selection("the area that you outlined", lines.tolist()))
+        select(key, Selection("the area that you outlined", scatter.lines_inside(pick.outline)))
     return pick.value if pick else None
 
 
@@ -139,10 +125,7 @@ def browse(
         show_rows(sentences, rows, position, extra)
     if scatter:
         with figure_place:
-            figure = scatter.result.figure()
-            add_spotlight(figure, scatter.points, listed, study.annotations.starred, line)
-            caption = f"{scatter.result.caption} Click a dot to open it, or drag to select."
-            ui.show_figure(figure, key, caption, scatter.name, scatter.result.figure)
+            scatter.show(key, listed, study.annotations.starred, line)
 
 
 def browse_clicked(
