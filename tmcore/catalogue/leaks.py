@@ -2,9 +2,11 @@
 
 from tmcore.analysis import leakage
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.needs import MEMORY
+from tmcore.analysis.needs import MEMORY, Need
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
+
+_TEST_TEXT = Need("a test set, with or without references", lambda study: study.corpus.has_test)
 
 
 def leak_count(study: Evaluation, near: float = leakage.NEAR) -> str:
@@ -18,7 +20,7 @@ def leak_count(study: Evaluation, near: float = leakage.NEAR) -> str:
     return f"{len(kinds):,} of {len(study.corpus.test):,} test sentences also occur in {memory} ({counts})."
 
 
-@analysis(Section.MISMATCH, needs={MEMORY}, quotes_text=True, per_sentence=True)
+@analysis(Section.MISMATCH, needs={MEMORY, _TEST_TEXT}, quotes_text=True, before_test=True, per_sentence=True)
 def leaks(study: Evaluation, view: View, near: float = leakage.NEAR) -> Result:
     """The test sentences that a memory holds, exactly or nearly."""
     return Result(leakage.leaks(study, near), leak_count(study, near))
