@@ -56,15 +56,17 @@ def _with_scores(
     names = table["name"].tolist()
     for metric in [metrics] if isinstance(metrics, str) else metrics:
         table[metric] = study.corpus_scores(metric, names)
-        if with_intervals and names:
+        if with_intervals:
             bounds = scores_with_intervals(study, metric, names, slice(None))
             table[[f"{metric} low", f"{metric} high"]] = bounds[["low", "high"]]
     return table.assign(**{"length ratio": length_ratios(study, names)})
 
 
-def length_ratios(study: Evaluation, names: Sequence[str]) -> list[float]:
+def length_ratios(
+    study: Evaluation, names: Sequence[str], rows: np.ndarray | slice = slice(None)
+) -> list[float]:
     """Each output's length over the references', in BLEU's tokens."""
-    totals = (statistics.sum(axis=0) for statistics in study.statistics("bleu", names))
+    totals = (statistics[rows].sum(axis=0) for statistics in study.statistics("bleu", names))
     return [total[0] / (total[study.settings.bleu_order] or np.nan) for total in totals]
 
 
@@ -72,8 +74,8 @@ def scores_with_intervals(
     study: Evaluation, metric: str, names: Sequence[str], rows: np.ndarray | slice
 ) -> pd.DataFrame:
     statistics = [each[rows] for each in study.statistics(metric, names)]
-    samples = bootstrap_scores(study.metric(metric), statistics, study.settings.samples, study.settings.seed)
-    low, high = interval(samples)
+    scorer, samples, seed = study.metric(metric), study.settings.samples, study.settings.seed
+    low, high = interval(bootstrap_scores(scorer, statistics, samples, seed)) if names else ([], [])
     score = study.corpus_scores(metric, names, rows)
     return pd.DataFrame(
         {"name": names, "kind": map(study.kind, names), "score": score, "low": low, "high": high}

@@ -25,6 +25,7 @@ _FLAG_FINDINGS = {
     "empty": ("empty", "outputs are empty.", 0.02),
     "copy": ("copied", "outputs are a copy of the source.", 0.05),
     "loop": ("loop", "outputs loop, repeating a few words over and over.", 0.1),
+    "stutter": ("stutter", "outputs repeat a few letters over and over inside a word.", 0.1),
     "script": ("script", "outputs are in another script than the references.", 0.05),
     "number": ("number", "outputs lose or change a number.", 0.15),
     "short": ("short", "outputs are under half as long as expected.", 0.2),
@@ -45,12 +46,12 @@ def checks(study: Evaluation) -> list[Finding]:
     def compute() -> list[dict[str, object]]:
         findings = run_checks(study.corpus)
         if study.systems:
-            if not any(finding.kind == "slipped" and finding.where == "test" for finding in findings):
-                findings += _slipped_references(study)
+            if in_test := _slipped_references(study):
+                findings = [*in_test, *(each for each in findings if not is_slip_of_test_set(each))]
             findings += [*_slipped_outputs(study), *_conventions(study), *_flags(study), *_twins(study)]
         return list(map(asdict, by_weight(findings)))
 
-    what = "checks", _beside_texts(study.corpus), study.systems and study.metric("chrf")
+    what = "checks", _beside_texts(study.corpus), inspection.scorers(study)
     return list(map(Finding.from_dict, inspection.cached_json(study, what, compute)))
 
 
@@ -58,6 +59,11 @@ def data_checks(study: Evaluation) -> pd.DataFrame:
     """Every finding of the checks, without its example lines."""
     rows = [(each.warning, each.where, each.kind, each.count, each.message) for each in checks(study)]
     return pd.DataFrame(rows, columns=["warning", "where", "kind", "count", "message"])
+
+
+def is_slip_of_test_set(finding: Finding) -> bool:
+    """A test set that was joined from several files is named with the file, as in "test (news.tsv)"."""
+    return finding.kind in ("slipped", "unaligned") and finding.where.partition(" (")[0] == "test"
 
 
 def _beside_texts(corpus: Corpus) -> object:
@@ -71,7 +77,7 @@ def _beside_texts(corpus: Corpus) -> object:
 
 
 def _slipped_references(study: Evaluation) -> list[Finding]:
-    """The outputs show slips of the test set that are too large for the check by lengths."""
+    """The outputs place a slip of the test set more exactly than the check by lengths does."""
     slips = [slip for each in inspection.alignments(study).values() for slip in each.slips]
     slips = [slip for slip in slips if slip.kind == "references"]
     if not slips:
@@ -87,19 +93,26 @@ def _slipped_outputs(study: Evaluation) -> Iterator[Finding]:
             said = [sentence(slip.described()) for slip in slips[:_SLIPS_DESCRIBED]]
             if len(slips) > _SLIPS_DESCRIBED:
                 said.append(f"It slips {len(slips):,} times in all.")
+            said.append("It gets no verdict.")
+            if name in (scores := inspection.realigned_scores(study)):
+                said.append(f"After tmlens clean --realign it would score {scores[name]:.1f} chrF.")
             kind = "slipped" if any(slip.shift for slip in slips) else "unaligned"
             examples = aligned_output(study.corpus, name).examples(range(slips[0].first - 1, slips[0].last))
             count = min(len(study.corpus.test), sum(slip.size for slip in slips))
-            yield Finding(kind, name, count, " ".join([*said, "It gets no verdict."]), examples, warning=True)
+            yield Finding(kind, name, count, " ".join(said), examples, warning=True)
 
 
 def _conventions(study: Evaluation) -> Iterator[Finding]:
     references = study.corpus.test.target
     for name, found in inspection.differing_conventions(study).items():
-        [score], output, rows = study.corpus_scores("chrf", [name]), study.output(name), found["rows"]
+        output, rows = study.output(name), found["rows"]
+        scores = [
+            f"{score:.1f} {study.label(metric)}, not {study.corpus_scores(metric, [name])[0]:.1f}"
+            for metric, score in found["scores"].items()
+        ]
         message = (
             f"The output is written differently from the references: it {found['difference']}. "
-            f"Without that difference its chrF would be {found['chrf']:.1f}, not {score:.1f}."
+            f"With that difference ignored it would score {', and '.join(scores)}."
         )
         examples = tuple(example(name, row + 1, references[row], output[row]) for row in rows[:EXAMPLES])
         yield Finding("convention", name, len(rows), message, examples, warning=True)
@@ -112,7 +125,8 @@ def _flags(study: Evaluation) -> Iterator[Finding]:
             # A slip spoils the flags that compare an output with its test line, and a loop explains a length.
             if name == REFERENCES or (name in slipped and flag in ("number", "short", "long")):
                 continue
-            rows = np.flatnonzero(by_flag[flag] & ~by_flag["loop"] if flag == "long" else by_flag[flag])
+            marked = by_flag[flag]
+            rows = np.flatnonzero(marked & ~inspection.repeating(study, name) if flag == "long" else marked)
             for finding in aligned_output(study.corpus, name).report(kind, rows, what, warn_from):
                 if flag in _ALWAYS_COUNTED or (finding.warning and finding.count > 2):
                     yield finding

@@ -112,9 +112,10 @@ def difference(study: Evaluation, metric: str, name: str, against: str) -> pd.Da
 def head_to_head(study: Evaluation, metric: str = "chrf", names: Sequence[str] | None = None) -> pd.DataFrame:
     """On how many sentences each system beats, ties with and loses to each other one.
 
-    `names` are those to compare. The default is the best TM and every system.
+    `names` are those to compare. The default is the best TM and every system that is aligned.
     """
-    names = names or View.resolve(study, metric).contenders
+    slipped = misaligned(study)
+    names = names or [name for name in View.resolve(study, metric).contenders if name not in slipped]
     study.statistics(metric, names)
     scores = {name: study.direction(metric) * study.sentence_scores(name, metric) for name in names}
     rows = []

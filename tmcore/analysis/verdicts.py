@@ -2,18 +2,26 @@
 
 from collections.abc import Sequence
 
+FEW = 3  # names in a remark
 _MOST_NAMED = 10
+_RELATIONS = {
+    "better": ("beats", "beat"),
+    "within noise": ("is within noise of", "are within noise of"),
+    "worse": ("is worse than", "are worse than"),
+}
 
 Verdicts = dict[str, str]  # of the systems that have one, best first
 
 
 def quoted(names: Sequence[str], most: int = _MOST_NAMED) -> str:
     """Join names in quotation marks, so that long ones do not run into each other."""
-    shown = [f"“{name}”" for name in names[:most]]
-    return joined([*shown, f"{len(names) - most} more"] if len(names) > most else shown)
+    return joined([f"“{name}”" for name in names], most)
 
 
-def joined(items: Sequence[str]) -> str:
+def joined(items: Sequence[str], most: int = _MOST_NAMED) -> str:
+    """Join items as "a, b and c". Where several lie past the first `most`, they are only counted."""
+    if len(items) > most + 1:
+        items = [*items[:most], f"{len(items) - most} more"]
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
@@ -30,13 +38,17 @@ def having(verdicts: Verdicts, *wanted: str) -> list[str]:
     return [name for name, verdict in verdicts.items() if verdict in wanted]
 
 
+def relations(verdicts: Verdicts, against: str) -> str:
+    """A clause such as "“a” and “b” beat the TM, and “c” is worse than the TM"."""
+    groups = ((having(verdicts, verdict), verbs) for verdict, verbs in _RELATIONS.items())
+    return ", and ".join(f"{named(names, *verbs)} {against}" for names, verbs in groups if names)
+
+
 def how_many_beat(verdicts: Verdicts, against: str, systems: str = "systems") -> str:
     """A clause such as "8 of 16 systems beat TM (all)"."""
     better, total = len(having(verdicts, "better")), len(verdicts)
     if total == 1:
-        [(name, verdict)] = verdicts.items()
-        relation = {"better": "beats", "within noise": "is within noise of", "worse": "is worse than"}
-        return f"{quoted([name])} {relation[verdict]} {against}"
+        return relations(verdicts, against)
     if better == total:
         return f"{'both' if total == 2 else f'all {total}'} {systems} beat {against}"
     if not better:
@@ -46,10 +58,8 @@ def how_many_beat(verdicts: Verdicts, against: str, systems: str = "systems") ->
 
 def who_fails(verdicts: Verdicts, against: str) -> list[str]:
     """Sentences that name the systems that do not beat `against`, where the count leaves that open."""
-    level, worse = having(verdicts, "within noise"), having(verdicts, "worse")
-    said = []
-    if level and len(verdicts) > 1:
-        said.append(f"{named(level, 'is', 'are')} within noise of {against}.")
-    if worse and having(verdicts, "better"):
-        said.append(f"{named(worse, 'is', 'are')} worse than {against}.")
-    return said
+    if len(verdicts) < 2:
+        return []
+    told = ["within noise", "worse"] if having(verdicts, "better") else ["within noise"]
+    groups = (dict.fromkeys(having(verdicts, verdict), verdict) for verdict in told)
+    return [f"{relations(group, against)}." for group in groups if group]

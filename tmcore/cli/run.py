@@ -53,22 +53,33 @@ def run(
 
 
 def _print_results(study: "Study", metrics: list[str], test: str) -> None:
-    import pandas as pd
-
-    from tmcore.analysis.baselines import floors
-    from tmcore.analysis.faults.inspection import misaligned
     from tmcore.analysis.headline import headline_parts
     from tmcore.analysis.view import View
-    from tmcore.catalogue.comparisons import comparisons
-    from tmcore.catalogue.leaks import scores_without_leaks
-    from tmcore.catalogue.mismatch import data_match
+    from tmcore.catalogue.mismatch import data_match, dev_leaks
 
     say = output().print
     say(str(study.corpus))
     for line in study.corpus.what_was_read():
         say(line, style="dim")
     say("", *headline_parts(View.resolve(study), test), "", sep="\n")
-    scores = pd.concat([study.scores(metrics).drop(columns="kind"), floors(study, metrics)])
+    if study.corpus.has_references:
+        _print_scores(study, metrics, test)
+    elif study.tms:
+        say(data_match(study))
+        if dev_leaks.applies_to(study):
+            say(dev_leaks.result(study).answer)
+
+
+def _print_scores(study: "Study", metrics: list[str], test: str) -> None:
+    import pandas as pd
+
+    from tmcore.analysis.faults.inspection import misaligned
+    from tmcore.catalogue.comparisons import comparisons
+    from tmcore.catalogue.leaks import scores_without_leaks
+    from tmcore.catalogue.mismatch import data_match
+
+    say = output().print
+    scores = pd.concat([study.scores(metrics).drop(columns="kind"), study.floors(metrics)])
     marked = {name: f"{name} (misaligned)" for name in misaligned(study)}
     print_labelled(scores.assign(name=scores["name"].replace(marked)))
     if comparisons.applies_to(study):
@@ -78,7 +89,7 @@ def _print_results(study: "Study", metrics: list[str], test: str) -> None:
         say(f"\n{data_match(study)}\n{leaks.answer}")
         if len(leaks.table_to_read):
             say(f"\n{leaks.caption}")
-            print_labelled(leaks.table, leaks.metric)
+            print_labelled(leaks.table.assign(name=leaks.table["name"].replace(marked)), leaks.metric)
     say()
     for part, signature in study.signatures(metrics).items():
         say(f"{part}: {signature}", style="dim")

@@ -116,5 +116,5 @@ def print_warnings(study: "Study") -> None:
         console.print(f"Note: {trivia} To see them: tmlens table data-checks")
     for metric, reason in study.withheld.items():
         console.print(f"Warning: {study.label(metric)} is withheld. {reason}")
-    if note := zero_bleu(study):
+    if study.corpus.has_references and (note := zero_bleu(study)):
         console.print(f"Note: {note}")

@@ -8,9 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from tmcore.analysis.baselines import floors
 from tmcore.analysis.headline import headline
-from tmcore.analysis.standing import standing
+from tmcore.analysis.verdict import verdict_without_leaks
 from tmcore.analysis.view import View
 from tmcore.corpus.archive import SUFFIX
 from tmcore.errors import InputError
@@ -26,7 +25,7 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, Any]:
-    """What `tmlens run --json` prints."""
+    """What `tmlens run --json` prints. Without references there are only the checks and the mismatch."""
     corpus = study.corpus
     result = {
         "name": corpus.name,
@@ -34,15 +33,28 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
         "target_lang": corpus.target_lang,
         "sizes": {name: len(pairs) for name, pairs in corpus.splits.items()},
         "roles": list(map(asdict, corpus.roles)),
+        **(_scores(study, metrics, test) if corpus.has_references else {}),
+        "headline": headline(View.resolve(study), test),
+        "checks": list(map(asdict, study.checks())),
+    }
+    if study.tms:
+        unleaked = verdict_without_leaks(study)
+        result["mismatch"] = {**asdict(study.verdict()), "without_leaks": unleaked and asdict(unleaked)}
+    return result
+
+
+def _scores(study: Study, metrics: Sequence[str], test: str) -> dict[str, Any]:
+    for metric in metrics:
+        study.statistics(metric, [*study.names, *study.floor_names])  # in one pass, which is quicker
+    compared = metrics if study.systems else []
+    result = {
         "signature": study.signature(metrics),
         "scores": records(study.scores(metrics)),
-        "floors": records(floors(study, metrics)),
-        "standing": records(standing(study, test=test)),
-        "headline": headline(View.resolve(study), test),
-        "comparisons": [row for metric in metrics for row in records(study.comparisons(metric, test=test))],
+        "floors": records(study.floors(metrics)),
+        "standing": records(study.standing(test=test)),
+        "comparisons": [row for metric in compared for row in records(study.comparisons(metric, test=test))],
         "lower_is_better": [metric for metric in metrics if study.direction(metric) < 0],
         "withheld": study.withheld,
-        "checks": list(map(asdict, study.checks())),
     }
     if not study.tms:
         return result
@@ -50,7 +62,6 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
     return result | {
         "best_tm": View.resolve(study).tm,
         "shares": records(study.shares()),
-        "mismatch": asdict(study.verdict()),
         "leakage": {
             "sentences": len(study.leaks()),
             "scores": [row for rows in without_leaks for row in rows],
@@ -65,18 +76,20 @@ def to_json(data: object) -> str:
 def tm_outputs(study: Study) -> dict[str, bytes]:
     """Each TM's and oracle's output as a text file, for a shared task's own scorer."""
     language = "".join(c for c in study.corpus.target_lang if c.isalnum() or c in "-_") or "txt"
+    scored = study.tms | study.oracles if study.corpus.has_references else study.tms
     return {
         f"{study.kind(name).lower()}-{memory}.{language}": lines_to_bytes(study.output(name))
-        for name, memory in (study.tms | study.oracles).items()
+        for name, memory in scored.items()
+        if study.corpus.has_test
     }
 
 
 def result_files(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, bytes]:
-    return tm_outputs(study) | {
-        "scores.csv": table_bytes(labelled(study.scores(metrics)), "csv"),
-        "sentences.csv": table_bytes(study.sentences(), "csv"),
-        "results.json": to_json(summary(study, metrics, test)).encode(),
-    }
+    files = {"results.json": to_json(summary(study, metrics, test)).encode()}
+    if study.corpus.has_references:
+        files["scores.csv"] = table_bytes(labelled(study.scores(metrics)), "csv")
+        files["sentences.csv"] = table_bytes(study.sentences(), "csv")
+    return tm_outputs(study) | files
 
 
 def results_folder(study: Study, path: str | Path, command: str, force: bool) -> OutputFolder:

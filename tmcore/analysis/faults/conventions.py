@@ -5,17 +5,20 @@ lacks. Each one found comes with a rewrite that takes the difference out of both
 """
 
 import html
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import filterfalse, pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 
+from tmcore.analysis.verdicts import joined
+from tmcore.metrics.base import References
 from tmcore.metrics.overlap import ChrF
 
 Line = TypeVar("Line", str, str | None)
@@ -27,18 +30,18 @@ _MIN_CHARACTER_RATE = 0.001  # a rarer character cannot move the score much
 _MIN_LINE_SHARE = 0.1
 _MIN_AFFIX = 4  # characters
 _MAX_AFFIXES = 4  # a chatty system has a few ways to begin
-_MAX_PIECE = 4  # characters that stand for one
-_SHOWN = 3
+_MAX_PIECE = 6  # characters that stand for one, such as <unk>
+_SHOWN = 2
 _ENTITY = re.compile(r"&(?:#\d+|#x[0-9a-fA-F]+|[a-zA-Z]{2,8});")
-_JUDGE = ChrF(beta=1)  # chrF's usual weight on recall would hide the cost of added words
-_MIN_GAIN = 0.5
-_MIN_GAIN_OF_DELETING = 1.0  # deleting any character from both texts gains a little
+_MIN_GAIN = 0.5  # chrF, on a full sample. A smaller one needs more.
+_MIN_GAIN_OF_BLURRING = 1.0  # to delete any character, or merge any two letters, gains a little
 
 
 class Convention(NamedTuple):
     description: str  # completes "The output ...", and quotes no sentence
     rewrite: Callable[[str], str]
     min_gain: float = _MIN_GAIN
+    adds_words: bool = False
 
 
 class _Text:
@@ -56,18 +59,27 @@ class _Text:
         return counts
 
 
-def find_conventions(output: Sequence[str], references: Sequence[str]) -> list[Convention]:
-    """The differences that cost the output something, in the order in which to take them out."""
+def find_conventions(output: Sequence[str], references: References, lowercase: bool) -> list[Convention]:
+    """The differences from the first reference that cost the output something, in the order to undo them.
+
+    With `lowercase`, or where a further reference writes as the output does, a difference may cost nothing.
+    """
+    judge = ChrF(beta=1, lowercase=lowercase)  # the usual weight on recall would hide the cost of added words
+
+    def score(texts: Sequence[Sequence[Any]]) -> float:
+        return judge.corpus_score(judge.statistics({"": texts[0]}, texts[1:])[""])
+
     step = max(1, len(output) // _SAMPLE)
-    texts = _Text(output[::step]), _Text(references[::step])
-    found, score = [], None
-    for finder in _entities, _preamble, _closing, _case, _marks, _replaced, _dropped:
-        if convention := finder(*texts):
-            own, theirs = (_Text(without([convention], text.lines)) for text in texts)
-            score = _score(*texts) if score is None else score
-            if (new_score := _score(own, theirs)) >= score + convention.min_gain:
+    sample: list[Sequence[Any]] = [text[::step] for text in (output, *references)]
+    noise = math.sqrt(max(1, _SAMPLE / max(1, len(output))))
+    found, best, pair = [], None, (_Text(sample[0]), _Text(sample[1]))
+    for finder in _composition, _entities, _preamble, _closing, _case, _marks, _replaced, _dropped:
+        if convention := finder(*pair):
+            rewritten: list[Sequence[Any]] = [without([convention], text) for text in sample]
+            best = score(sample) if best is None else best
+            if (new_score := score(rewritten)) >= best + noise * convention.min_gain:
                 found.append(convention)
-                texts, score = (own, theirs), new_score
+                sample, best, pair = rewritten, new_score, (_Text(rewritten[0]), _Text(rewritten[1]))
     return found
 
 
@@ -78,16 +90,23 @@ def without(conventions: Sequence[Convention], lines: Sequence[Line]) -> list[Li
     return list(lines)
 
 
-def _score(output: _Text, references: _Text) -> float:
-    return _JUDGE.corpus_score(_JUDGE.statistics({"": output.lines}, [references.lines])[""])
-
-
 def _decomposed(text: str) -> str:
     return unicodedata.normalize("NFD", text)
 
 
 def _outweighs(count: float, other: float) -> bool:
     return count >= max(_MIN_COUNT, _LOPSIDED * other)
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _composition(output: _Text, references: _Text) -> Convention | None:
+    """Only text that was read without normalising can differ so."""
+    if unicodedata.is_normalized("NFC", output.joined) == unicodedata.is_normalized("NFC", references.joined):
+        return None
+    return Convention("stores accented letters in another Unicode form", _composed)
 
 
 def _entities(output: _Text, references: _Text) -> Convention | None:
@@ -103,7 +122,9 @@ def _preamble(output: _Text, references: _Text) -> Convention | None:
     openings = _stock_openings(output.lines, references.lines)
     if not openings:
         return None
-    return Convention("opens many lines with the same words", lambda line: _stripped(line, openings))
+    return Convention(
+        "opens many lines with the same words", lambda line: _stripped(line, openings), adds_words=True
+    )
 
 
 def _closing(output: _Text, references: _Text) -> Convention | None:
@@ -111,7 +132,9 @@ def _closing(output: _Text, references: _Text) -> Convention | None:
     if not endings:
         return None
     return Convention(
-        "ends many lines with the same words", lambda line: _stripped(line[::-1], endings)[::-1]
+        "ends many lines with the same words",
+        lambda line: _stripped(line[::-1], endings)[::-1],
+        adds_words=True,
     )
 
 
@@ -155,7 +178,7 @@ def _case(output: _Text, references: _Text) -> Convention | None:
     if _outweighs(theirs, own * scale):
         return Convention("lacks the references' capitals", str.lower)
     if _outweighs(own, theirs / max(scale, 1e-9)):
-        return Convention("has capitals where the references have none", str.lower)
+        return Convention("has far more capitals than the references", str.lower)
     return None
 
 
@@ -180,32 +203,31 @@ def _replacing(replacements: dict[str, str]) -> Callable[[str], str]:
         line = _decomposed(line)
         for old, new in replacements.items():
             line = line.replace(old, new)
-        return unicodedata.normalize("NFC", line)
+        return _composed(line)
 
     return rewrite
 
 
 def _named(piece: str) -> str:
-    """With its code point, since the point is often that two characters look alike."""
-    if len(piece) > 1:
+    """An uncommon character gets its name too, since it may be invisible or look like another."""
+    if len(piece) > 1 or (piece.isascii() and piece.isalnum()):
         return f"“{piece}”"
-    if _is_mark(piece):
-        return unicodedata.name(piece, f"U+{ord(piece):04X}").lower().removeprefix("combining ")
-    return f"{piece} (U+{ord(piece):04X})"
+    name = unicodedata.name(piece, f"U+{ord(piece):04X}").lower().removeprefix("combining ")
+    return name if _is_mark(piece) else f"{piece} ({name})"
 
 
-def _some(items: Sequence[str]) -> str:
-    return ", ".join(items[:_SHOWN]) + (f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else "")
+def _names(pieces: Sequence[str]) -> str:
+    return joined(list(map(_named, pieces)), _SHOWN)
 
 
 def _marks(output: _Text, references: _Text) -> Convention | None:
     lost = list(filter(_is_mark, _peculiar(references, output)))
     added = list(filter(_is_mark, _peculiar(output, references)))
     verbs = ("lacks the references' marks", lost), ("has marks that the references lack", added)
-    said = " and ".join(f"{verb} ({_some(list(map(_named, marks)))})" for verb, marks in verbs if marks)
+    said = " and ".join(f"{verb} ({_names(marks)})" for verb, marks in verbs if marks)
     if not said:
         return None
-    return Convention(said, _replacing(dict.fromkeys(lost + added, "")), _MIN_GAIN_OF_DELETING)
+    return Convention(said, _replacing(dict.fromkeys(lost + added, "")), _MIN_GAIN_OF_BLURRING)
 
 
 def _replaced(output: _Text, references: _Text) -> Convention | None:
@@ -214,16 +236,22 @@ def _replaced(output: _Text, references: _Text) -> Convention | None:
         return None
     said = [f"{_named(own)} for {_named(theirs)}" for own, theirs in edits]
     replacements = {edit[side]: edit[1 - side] for edit, side in edits.items()}
-    return Convention(f"writes {_some(said)}", _replacing(replacements))
+    merges_letters = all(own.isalpha() and theirs.isalpha() for own, theirs in edits)
+    min_gain = _MIN_GAIN_OF_BLURRING if merges_letters else _MIN_GAIN
+    return Convention(f"writes {joined(said, _SHOWN)}", _replacing(replacements), min_gain)
 
 
 def _dropped(output: _Text, references: _Text) -> Convention | None:
     edits = [edit for edit in _habits(output, references) if not all(edit)]
     if not edits:
         return None
-    said = [f"adds {_named(own)}" if own else f"leaves out {_named(theirs)}" for own, theirs in edits]
+    verbs = (
+        ("adds", [own for own, _ in edits if own]),
+        ("leaves out", [theirs for _, theirs in edits if theirs]),
+    )
+    said = " and ".join(f"{verb} {_names(pieces)}" for verb, pieces in verbs if pieces)
     replacements = {own + theirs: "" for own, theirs in edits}
-    return Convention(_some(said), _replacing(replacements), _MIN_GAIN_OF_DELETING)
+    return Convention(said, _replacing(replacements), _MIN_GAIN_OF_BLURRING)
 
 
 @lru_cache(maxsize=1)
@@ -240,7 +268,7 @@ def _habits(output: _Text, references: _Text) -> dict[tuple[str, str], int]:
         for character in filterfalse(_is_mark, characters):
             holding = Counter({edit: count for edit, count in edits.items() if character in edit[side]})
             for edit, count in holding.most_common(1):
-                if count >= max(_MIN_COUNT, holding.total() / 2):
+                if count >= max(_MIN_COUNT, holding.total() / 4):
                     habits.setdefault(edit, side)
     return habits
 

@@ -13,6 +13,7 @@ from tmcore.metrics.symbols import Symbols, characters, offsets_of
 # Each flag's name, and what it says of an output.
 FLAGS = {
     "loop": "repeats one to six words four times running",
+    "stutter": "repeats a few letters over and over inside a word",
     "number": "loses or changes a number that source and reference share",
     "copy": "is a copy of the source",
     "empty": "is empty",
@@ -23,22 +24,24 @@ FLAGS = {
 
 _LOOP_WORDS, _LOOP_CHARACTERS, _LOOP_TIMES = 6, 20, 4
 _SHORTEST_LOOP_OF_CHARACTERS = 8  # so that the zeros of 10000 are no loop
+_SHORTEST_STUTTER = 20  # characters, so that "sooooo" and reduplicated words are none
 _LENGTH_FACTOR = 2
 _LENGTH_PADDING = 10  # characters, so that `Yes` beside `Absolutely` is not too short
 _USUAL_SCRIPT = 0.1  # the share of the references' letters from which a script is theirs
 _ONE_SCRIPT = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "HALFWIDTH": "CJK", "IDEOGRAPHIC": "CJK"}
 _NUMBER = re.compile(r"\d+")
+_GROUPED_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?:[.,'’٬]\d{3})+(?!\d)")
 
 
 class Flagger:
     """A test set, ready to flag any number of outputs."""
 
     def __init__(self, sources: Sequence[str], references: Sequence[str], unspaced: bool) -> None:
-        self.sources, self.unspaced = [source.strip() for source in sources], unspaced
-        text = characters(references)
+        self.sources, self.unspaced = sources, unspaced
+        text, self.source_lengths = characters(references), characters(sources).lengths
         self.scripts = _usual_scripts(text.values)
         self.reference_lengths = text.lengths
-        self.expected_lengths = _expected_lengths(characters(sources).lengths, text.lengths)
+        self.expected_lengths = _expected_lengths(self.source_lengths, text.lengths)
         shared = (_numbers(source) for source in sources)
         shared = (found and found & _numbers(text) for found, text in zip(shared, references, strict=True))
         self.numbers = {row: numbers for row, numbers in enumerate(shared) if numbers}
@@ -53,13 +56,20 @@ class Flagger:
         text = characters(lines)
         filled, lengths = text.lengths > 0, text.lengths + _LENGTH_PADDING
         expected = np.stack([self.expected_lengths, also_expected]) + _LENGTH_PADDING
-        loses_number = np.zeros(len(lines), bool)
-        loses_number[[row for row, wanted in self.numbers.items() if wanted - _numbers(lines[row])]] = True
-        is_copy = [line.strip() == source for line, source in zip(lines, self.sources, strict=True)]
+        loses_number, is_copy = np.zeros((2, len(lines)), bool)
+        for row, numbers in self.numbers.items():
+            loses_number[row] = _lacks(lines[row], numbers, self.sources[row])
+        for row in np.flatnonzero(filled & (text.lengths == self.source_lengths)).tolist():
+            is_copy[row] = "".join(lines[row].split()) == "".join(self.sources[row].split())
+        if self.unspaced:
+            loops = _loops(text, _LOOP_CHARACTERS, _SHORTEST_LOOP_OF_CHARACTERS)
+        else:
+            loops = _loops(_words(lines), _LOOP_WORDS, _LOOP_TIMES)
         columns = {
-            "loop": self._loops(lines, text),
+            "loop": loops,
+            "stutter": _loops(text, _LOOP_CHARACTERS, _SHORTEST_STUTTER) & ~loops,
             "number": loses_number,
-            "copy": filled & is_copy,
+            "copy": is_copy,
             "empty": ~filled,
             "short": filled & (lengths * _LENGTH_FACTOR < expected.min(axis=0)),
             "long": lengths > _LENGTH_FACTOR * expected.max(axis=0),
@@ -67,19 +77,9 @@ class Flagger:
         }
         return np.column_stack([columns[flag] for flag in FLAGS])
 
-    def _loops(self, lines: Sequence[str], text: Symbols) -> np.ndarray:
-        loops = np.zeros(len(lines), bool)
-        if self.unspaced:
-            _mark_loops(*text, _LOOP_CHARACTERS, _SHORTEST_LOOP_OF_CHARACTERS, loops)
-        else:
-            _mark_loops(*_words(lines), _LOOP_WORDS, _LOOP_TIMES, loops)
-        return loops
-
     def _in_another_script(self, text: Symbols) -> np.ndarray:
         counts = np.bincount(text.values)
-        votes = np.zeros(
-            len(counts), np.int8
-        )  # for each character: 1 if foreign, -1 if usual, 0 if no letter
+        votes = np.zeros(len(counts), np.int8)  # 1 for a foreign letter, -1 for a usual one
         for code in np.flatnonzero(counts).tolist():
             if script := _script(code):
                 votes[code] = -1 if script in self.scripts else 1
@@ -98,6 +98,22 @@ def _numbers(text: str) -> set[str]:
     """Runs of digits, in ASCII whatever their script."""
     runs = _NUMBER.findall(text)
     return {run if run.isascii() else "".join(str(int(digit)) for digit in run) for run in runs}
+
+
+def _ungrouped(number: str) -> set[str]:
+    return _numbers("".join(filter(str.isdecimal, number)))
+
+
+def _lacks(line: str, numbers: set[str], source: str) -> bool:
+    """Whether the line lacks one of the source's numbers. 12,000 and 12000 are the same."""
+    found = _numbers(line)
+    if missing := numbers - found:
+        for grouped in _GROUPED_NUMBER.findall(line):
+            missing -= _ungrouped(grouped)
+        for grouped in _GROUPED_NUMBER.findall(source):
+            if _ungrouped(grouped) <= found:
+                missing -= _numbers(grouped)
+    return bool(missing)
 
 
 @cache
@@ -140,15 +156,23 @@ def _hash_words(codes: np.ndarray, offsets: np.ndarray, hashes: np.ndarray) -> N
         start, offsets[line] = offsets[line], count
 
 
+def _loops(text: Symbols, longest: int, least: int) -> np.ndarray:
+    """The lines in which up to `longest` symbols come four times running, and make `least` in all."""
+    loops = np.zeros(len(text.lengths), bool)
+    _mark_loops(text.values, text.offsets, longest, least, loops)
+    return loops
+
+
 @compiled
 def _mark_loops(
     symbols: np.ndarray, offsets: np.ndarray, longest: int, least: int, loops: np.ndarray
 ) -> None:
-    """Mark the lines where up to `longest` symbols come four times running, and make `least` in all."""
+    """Try each window from its end, and start the next one after the first symbol that does not repeat."""
     for line in range(len(loops)):
         for period in range(1, longest + 1):
-            run, needed = 0, max(period * _LOOP_TIMES, least) - period
-            for position in range(offsets[line] + period, offsets[line + 1]):
-                run = run + 1 if symbols[position] == symbols[position - period] else 0
-                if run == needed:
-                    loops[line] = True
+            needed, start = max(period * _LOOP_TIMES, least) - period, offsets[line] + period
+            while not loops[line] and start + needed <= offsets[line + 1]:
+                position = start + needed - 1
+                while position >= start and symbols[position] == symbols[position - period]:
+                    position -= 1
+                loops[line], start = position < start, position + 1

@@ -11,9 +11,10 @@ import numpy as np
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.faults.conventions import find_conventions, without
 from tmcore.analysis.faults.flags import FLAGS, Flagger
-from tmcore.analysis.faults.slips import Slip, SlipFinder
+from tmcore.analysis.faults.slips import NO_OUTPUT, Slip, SlipFinder
 from tmcore.analysis.remembering import remembered
 from tmcore.cache import Arrays, key_of
+from tmcore.metrics.base import Metric
 
 REFERENCES = "(references)"  # their name beside the systems'
 
@@ -42,6 +43,11 @@ def cached_json(study: Evaluation, what: object, compute: Callable[[], object]) 
     return json.loads(_cached(study, what, lambda: {"json": _as_array(compute())})["json"].tobytes())
 
 
+def scorers(study: Evaluation) -> list[Metric]:
+    """The metrics whose scores a finding about an output may quote."""
+    return [study.metric("chrf"), study.metric("bleu")] if study.systems else []
+
+
 @remembered
 def line_flags(study: Evaluation) -> dict[str, dict[str, np.ndarray]]:
     """For the references and each system, and for each flag, which test rows have it."""
@@ -52,9 +58,14 @@ def line_flags(study: Evaluation) -> dict[str, dict[str, np.ndarray]]:
         flags = [flagger.of_references, *map(flagger.of_output, study.corpus.systems.values())]
         return {"flags": np.packbits(flags, axis=2)}
 
-    flags = np.unpackbits(_cached(study, "flags", compute)["flags"], axis=2, count=len(FLAGS)).view(bool)
+    flags = np.unpackbits(_cached(study, list(FLAGS), compute)["flags"], axis=2, count=len(FLAGS)).view(bool)
     names = [REFERENCES, *study.systems]
     return {name: dict(zip(FLAGS, each.T, strict=True)) for name, each in zip(names, flags, strict=True)}
+
+
+def repeating(study: Evaluation, system: str) -> np.ndarray:
+    """Which of a system's lines loop or stutter."""
+    return line_flags(study)[system]["loop"] | line_flags(study)[system]["stutter"]
 
 
 @remembered
@@ -66,8 +77,8 @@ def alignments(study: Evaluation) -> dict[str, Alignment]:
         return {}
 
     def compute() -> Arrays:
-        finder, flags = SlipFinder(study.corpus.test.source, study.corpus.test.target), line_flags(study)
-        found = [finder.align(lines, flags[name]["loop"]) for name, lines in study.corpus.systems.items()]
+        finder = SlipFinder(study.corpus.test.source, study.corpus.test.target)
+        found = [finder.align(lines, repeating(study, name)) for name, lines in study.corpus.systems.items()]
         return {
             "slips": _as_array([list(map(asdict, slips)) for slips, _ in found]),
             "rows": np.array([rows for _, rows in found], np.int32),
@@ -89,34 +100,54 @@ def realigned_rows(study: Evaluation, system: str) -> np.ndarray:
 
 
 @remembered
+def realigned_scores(study: Evaluation) -> dict[str, float]:
+    """The chrF of each output that slips, once realigned, on the test lines that it translates.
+
+    An output that translates under half of them has none.
+    """
+    rows = {name: realigned_rows(study, name)[study.lines - 1] for name in misaligned(study)}
+    shifted = [name for name in rows if any(slip.shift for slip in alignments(study)[name].own_slips)]
+    outputs = study.whole.corpus.systems
+    mended = {
+        name: [outputs[name][row] for row in rows[name].tolist()]
+        for name in shifted
+        if np.mean(rows[name] != NO_OUTPUT) >= 0.5
+    }
+    found = study.statistics_of("chrf", mended).items()
+    return {name: study.metric("chrf").corpus_score(each[rows[name] != NO_OUTPUT]) for name, each in found}
+
+
+@remembered
 def differing_conventions(study: Evaluation) -> dict[str, dict[str, Any]]:
-    """For each system that has one: the `difference`, the `rows` with it, and the `chrf` without it."""
+    """For each system that has one: the `difference`, the `rows` with it, and its `scores` without it."""
 
     def compute() -> dict[str, dict[str, Any]]:
         slipped = misaligned(study)
         found = {name: _conventions_of(study, name) for name in study.systems if name not in slipped}
         return {name: each for name, each in found.items() if each}
 
-    return cached_json(study, ("conventions", study.metric("chrf")), compute) if study.systems else {}
+    return cached_json(study, ("conventions", scorers(study)), compute) if study.systems else {}
 
 
 def _conventions_of(study: Evaluation, system: str) -> dict[str, Any] | None:
-    output, references = study.output(system), study.corpus.test.target
-    whole = ~line_flags(study)[system]["loop"]  # a loop would pass for a stock phrase
-    if whole.mean() < 0.5:
+    output = study.output(system)
+    # A loop would pass for a stock phrase, and the source's language for another spelling.
+    usable = ~repeating(study, system) & ~line_flags(study)[system]["copy"]
+    lines, *references = (list(compress(text, usable)) for text in (output, *study.references))
+    if len(set(lines)) < len(set(study.corpus.test.target)) / 2:
         return None
-    conventions = find_conventions(list(compress(output, whole)), list(compress(references, whole)))
+    conventions = find_conventions(lines, references, study.settings.lowercase)
     if not conventions:
         return None
-    mended, *streams = (without(conventions, lines) for lines in (output, *study.references))
-    chrf = study.metric("chrf")
-    pairs = enumerate(zip(output, mended, references, streams[0], strict=True))
+    mended, *streams = (without(conventions, text) for text in (output, *study.references))
+    before, after = zip(output, study.references[0], strict=True), zip(mended, streams[0], strict=True)
+    # chrF hardly minds added words, so alone it would make them look harmless.
+    metrics = ["chrf", "bleu"] if any(convention.adds_words for convention in conventions) else ["chrf"]
+    statistics = {name: study.metric(name).statistics({system: mended}, streams)[system] for name in metrics}
     return {
         "difference": "; it ".join(convention.description for convention in conventions),
-        "rows": [
-            row for row, (own, own_after, theirs, after) in pairs if own != own_after or theirs != after
-        ],
-        "chrf": chrf.corpus_score(chrf.statistics({system: mended}, streams)[system]),
+        "rows": [row for row, (old, new) in enumerate(zip(before, after, strict=True)) if old != new],
+        "scores": {name: study.metric(name).corpus_score(statistics[name]) for name in metrics},
     }
 
 

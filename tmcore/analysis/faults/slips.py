@@ -9,14 +9,17 @@ from itertools import groupby
 
 import numpy as np
 
-from tmcore.analysis.faults.likeness import LineIndex
+from tmcore.analysis.faults.likeness import SURE, LineIndex
 from tmcore.analysis.faults.stretches import Stretch, best_path
+from tmcore.corpus.checks.alignment import centred_logs, shift_of_lengths
 from tmcore.corpus.model import counted
 
 NO_OUTPUT = -1
-_MIN_LINES = 20  # fewer lengths than this show no correlation
+_MIN_LINES = 25  # fewer lengths than this show no correlation
 _LENGTH_WEIGHT = 3.0  # the log odds that a line loses by being nearly three times too long or too short
-_SURE = 0.8  # a candidate with this share of a line's likeness stands out
+_MIN_SURE_LINES = 8
+_POOR_CORRELATION = 0.6  # of the lengths of a poor system's lines with those of its sources
+_MIN_SPREAD = 0.22  # the standard deviation of log lengths, which no real test set falls under
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,7 @@ class Slip:
 
 
 def _log_lengths(lines: Sequence[str]) -> np.ndarray:
-    logs = np.log(np.fromiter(map(len, lines), float, len(lines)) + 3)
-    return logs - np.median(logs)
+    return centred_logs(np.fromiter(map(len, lines), np.int64, len(lines)))
 
 
 def _misfits(lengths: np.ndarray, others: np.ndarray, shift: int) -> np.ndarray:
@@ -56,9 +58,14 @@ def _misfits(lengths: np.ndarray, others: np.ndarray, shift: int) -> np.ndarray:
 def _correlation(left: np.ndarray, right: np.ndarray) -> float:
     """Of the changes from line to line, since two unrelated texts may both have their long lines last."""
     left, right = np.diff(left), np.diff(right)
-    if min(left.std(), right.std()) < 1e-9:
+    if min(left.std(), right.std()) < 1e-6:
         return 0.0
     return float(np.clip(np.corrcoef(left, right)[0, 1], -0.99, 0.99))
+
+
+def _is_clear(lead: np.ndarray, standard_errors: float) -> bool:
+    """Whether the mean of `lead` lies this far above zero."""
+    return bool(lead.sum() > standard_errors * lead.std() * np.sqrt(len(lead)))
 
 
 def _best_cut(lead: np.ndarray) -> int:
@@ -90,8 +97,7 @@ class SlipFinder:
     def references_slip(self, start: int, stop: int, shift: int) -> bool:
         """Whether these sources fit the references `shift` lines further on better than their own."""
         lengths = self.source_lengths, self.reference_lengths
-        lead = (_misfits(*lengths, 0) - _misfits(*lengths, shift))[start:stop]
-        return bool(lead.sum() > 2 * lead.std() * np.sqrt(len(lead)))
+        return _is_clear((_misfits(*lengths, 0) - _misfits(*lengths, shift))[start:stop], 2)
 
 
 class _Alignment:
@@ -103,7 +109,7 @@ class _Alignment:
 
     def slips_and_owners(self) -> tuple[list[Slip], np.ndarray]:
         read = [stretch for stretch in map(self._read, self.path) if stretch]
-        stretches = self._with_exact_cuts(_tidied(read))
+        stretches = self._with_exact_cuts(_joined(_without_chance_runs(_without_added_lines(read))))
         slips = []
         for at, (start, stop, shift) in enumerate(stretches):
             if shift and self.test.references_slip(start, stop, shift):
@@ -121,9 +127,9 @@ class _Alignment:
         """What a stretch of the path means. None is one that is only poor, and so joins its neighbours."""
         start, stop, shift = stretch
         if shift is None:
-            if shift := self._shift_of_lengths(start, stop):
+            if shift := shift_of_lengths(self.lengths[start:stop], self.test.source_lengths, start):
                 return Stretch(start, stop, shift)
-            if self._is_unrelated(start, stop):
+            if self._is_reordered(start, stop, 0) or self._is_unrelated(start, stop):
                 return stretch
             return Stretch(start, stop, 0) if stop == self.test.size else None  # a slip may end before it
         if self._is_reordered(start, stop, shift):
@@ -132,17 +138,6 @@ class _Alignment:
             return Stretch(start, stop, 0)
         return stretch
 
-    def _shift_of_lengths(self, start: int, stop: int) -> int:
-        """The shift at which the lines' lengths clearly follow the sources', or 0."""
-        own, sources = self.lengths[start:stop], self.test.source_lengths
-        if len(own) < _MIN_LINES or min(own.std(), sources.std()) < 1e-9:
-            return 0
-        products = np.correlate(sources - sources.mean(), own - own.mean(), "full")
-        correlations = products / (len(own) * own.std() * sources.std())
-        unshifted, best = start + len(own) - 1, int(correlations.argmax())
-        needed = max(0.5, 8 / np.sqrt(len(own)), correlations[unshifted] + 0.25)
-        return best - unshifted if correlations[best] > needed else 0
-
     def _is_unrelated(self, start: int, stop: int) -> bool:
         """Whether lines that resemble no test line are varied sentences that ignore the sources' lengths too.
 
@@ -150,31 +145,35 @@ class _Alignment:
         """
         count, rows = stop - start, slice(start, stop)
         own, sources, references = self.lengths, self.test.source_lengths, self.test.reference_lengths
-        if count < _MIN_LINES or own[rows].std() < references[rows].std() / 3:
+        if count < _MIN_LINES or own[rows].std() < max(_MIN_SPREAD, references[rows].std() / 3):
             return False
         if len(set(self.output[rows])) < 0.8 * count or self.loops[rows].mean() > 0.25:
             return False
-        expected = _correlation(references[rows], sources[rows])
+        expected = min(_POOR_CORRELATION, _correlation(references[rows], sources[rows]))
         placed = [stretch for stretch in self.path if stretch.shift is not None]
-        longest = max(placed, key=lambda stretch: stretch.stop - stretch.start, default=None)
-        if longest and longest.stop - longest.start >= count:
+        longest = max(placed, key=lambda stretch: stretch.size, default=None)
+        if longest and longest.size >= count:
             expected = min(expected, self._length_correlation(*longest))
         shifts = {0, *(stretch.shift for stretch in placed)}
         found = max(self._length_correlation(start, stop, shift) for shift in shifts)
         standard_errors_short = (np.arctanh(expected) - np.arctanh(found)) * np.sqrt(count - 3)
         by_chance = max(0.15, min(expected / 2, 4 / np.sqrt(count)))
-        return bool(found < by_chance and standard_errors_short > 4)
+        return bool(found < by_chance and standard_errors_short > 3.5)
 
     def _length_correlation(self, start: int, stop: int, shift: int | None) -> float:
         sources = np.roll(self.test.source_lengths, -(shift or 0))
         return _correlation(self.lengths[start:stop], sources[start:stop])
 
     def _is_reordered(self, start: int, stop: int, shift: int) -> bool:
-        """Whether many lines are sure of their test line, and few of those lie where the shift puts them."""
-        rows, ranks = np.nonzero(self.candidates.share[start:stop] > _SURE)
-        lines = self.candidates.line[start + rows, ranks]
-        in_place, claimed = np.sum(lines == start + rows + shift), len(np.unique(lines))
-        return bool(claimed >= max(_MIN_LINES, 0.3 * (stop - start)) and in_place < claimed / 3)
+        """Whether many lines are sure of another test line than the shift says, and have its length."""
+        rows, ranks = np.nonzero(self.candidates.share[start:stop] >= SURE)
+        rows, lines = start + rows, self.candidates.line[start + rows, ranks]
+        in_place, claimed = np.sum(lines == rows + shift), len(set(lines.tolist()))
+        if claimed < max(_MIN_SURE_LINES, 0.3 * (stop - start)) or in_place >= claimed / 3:
+            return False
+        own, references = self.lengths[rows], self.test.reference_lengths
+        here = references.take(rows + shift, mode="wrap")
+        return _is_clear(_misfits(own, here, 0) - _misfits(own, references[lines], 0), 3.5)
 
     def _fit(self, shift: int) -> np.ndarray:
         """The log odds, from words and length, that each output line belongs `shift` lines further on."""
@@ -208,20 +207,27 @@ class _Alignment:
         return owners
 
 
-def _tidied(stretches: list[Stretch]) -> list[Stretch]:
-    """Drop what a neighbour explains, and join the neighbours that then have one shift.
-
-    A few lines in order amid unrelated ones are chance. Unrelated lines that a shift makes room for
-    were added.
-    """
+def _without_added_lines(stretches: list[Stretch]) -> list[Stretch]:
+    """Drop the unrelated stretches that the next shift makes room for: those lines were added."""
     shifts = [0, *(stretch.shift for stretch in stretches), 0]
     kept = []
-    for before, (start, stop, shift), after in zip(shifts, stretches, shifts[2:], strict=False):
-        if shift is not None and None in (before, after) and stop - start < _MIN_LINES:
-            kept.append(Stretch(start, stop, None))
-        elif shift is not None or before is None or after is None:
-            kept.append(Stretch(start, stop, shift))
-        elif before <= after or stop - start >= before - after + _MIN_LINES:
-            kept.append(Stretch(start, stop, None))
-    runs = [list(run) for _, run in groupby(kept, lambda stretch: stretch.shift)]
+    for before, stretch, after in zip(shifts, stretches, shifts[2:], strict=False):
+        room = before - after if before is not None and after is not None else 0
+        if stretch.shift is not None or room <= 0 or stretch.size >= room + _MIN_LINES:
+            kept.append(stretch)
+    return kept
+
+
+def _without_chance_runs(stretches: list[Stretch]) -> list[Stretch]:
+    """A few lines in order beside many more unrelated ones are chance, and count as unrelated too."""
+    unrelated = [0, *(stretch.size if stretch.shift is None else 0 for stretch in stretches), 0]
+    return [
+        stretch._replace(shift=None) if stretch.size < min(_MIN_LINES, (before + after) / 4) else stretch
+        for before, stretch, after in zip(unrelated, stretches, unrelated[2:], strict=False)
+    ]
+
+
+def _joined(stretches: list[Stretch]) -> list[Stretch]:
+    """Make one stretch of neighbours that have the same shift."""
+    runs = [list(run) for _, run in groupby(stretches, lambda stretch: stretch.shift)]
     return [run[0]._replace(stop=run[-1].stop) for run in runs]

@@ -23,6 +23,10 @@ class Stretch(NamedTuple):
     stop: int
     shift: int | None
 
+    @property
+    def size(self) -> int:
+        return self.stop - self.start
+
 
 def best_path(candidates: Candidates) -> tuple[list[Stretch], np.ndarray]:
     """The likeliest stretches, and the log odds that each candidate adds to its shift."""

@@ -56,7 +56,7 @@ def slips(study: Evaluation) -> pd.DataFrame:
 def conventions(study: Evaluation) -> pd.DataFrame:
     """The systems that differ from the references by convention, and their chrF without that difference."""
     rows = [
-        (name, f"It {found['difference']}.", study.corpus_scores("chrf", [name])[0], found["chrf"])
+        (name, f"It {found['difference']}.", study.corpus_scores("chrf", [name])[0], found["scores"]["chrf"])
         for name, found in inspection.differing_conventions(study).items()
     ]
     return pd.DataFrame(rows, columns=["system", "difference", "chrf", "chrF without it"])

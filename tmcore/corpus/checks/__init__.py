@@ -20,6 +20,7 @@ def _findings(corpus: Corpus) -> Iterator[Finding]:
     test = Aligned("test", corpus.test)
     outputs = [aligned_output(corpus, name) for name in corpus.systems]
     splits = [*memories, test] if corpus.has_source and corpus.has_references else memories
+    tokenised = content.tokenised_share(corpus.test.target)
     if splits:
         yield from swapped_sides(splits[-1], splits[:-1], outputs)
     for split in splits:
@@ -31,12 +32,12 @@ def _findings(corpus: Corpus) -> Iterator[Finding]:
         yield from content.subword_marks(split, split.pairs.source, split.pairs.target, warn_from=0.01)
     for memory in memories:
         yield from content.overlap(test, memory)
-        yield from content.tokenisation(memory, corpus.test.target, is_output=False)
+        yield from content.tokenisation(memory, tokenised, is_output=False)
     for output in outputs:
         yield from content.output_faults(output, test)
         yield from content.subword_marks(output, output.pairs.target, warn_from=0)
         yield from content.decoder_marks(output, corpus.test.target)
-        yield from content.tokenisation(output, corpus.test.target, is_output=True)
+        yield from content.tokenisation(output, tokenised, is_output=True)
     if corpus.target_lang in UNNAMED_LANGUAGES and is_unspaced(corpus.test.target):
         message = "The target is written without spaces. Name its language, so that BLEU can split its words."
         yield Finding("unnamed-language", "test", len(corpus.test), message, warning=True)

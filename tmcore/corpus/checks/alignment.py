@@ -11,8 +11,10 @@ from tmcore.corpus.checks.aligned import Aligned, hashes
 from tmcore.corpus.checks.finding import Finding
 from tmcore.corpus.model import counted
 
-_SHIFTS = (1, -1, 2, -2, 3, -3)
+_NEAR_SHIFTS = (1, -1, 2, -2, 3, -3)
+_BLOCK = 80  # lines whose lengths are enough to find their place anywhere in a file
 _MIN_LINES = 6
+_STANDARD_ERRORS = 6  # so many, because every shift is tried and neighbouring lines are alike
 _NUMBERS_UP_TO_LINES = 20_000  # in a longer file, lengths alone tell enough
 _EVIDENCE_PER_LINE = 0.1  # what a shifted line must gain, on average, to extend a run
 _NUMBER = re.compile(r"\d+")
@@ -26,9 +28,34 @@ class _Slip:
     gain: float
 
 
-def _centred_logs(lengths: np.ndarray) -> np.ndarray:
+def centred_logs(lengths: np.ndarray) -> np.ndarray:
+    """Log lengths less their median, so that two languages' can be compared."""
     logs = np.log(lengths.astype(np.float32) + 3)
     return logs - np.median(logs[:: max(1, len(logs) // 5000)])
+
+
+def shift_of_lengths(lengths: np.ndarray, others: np.ndarray, start: int) -> int:
+    """The shift at which a run of log lengths clearly follows `others`, or 0. Unshifted, it is at `start`."""
+    if len(lengths) < _STANDARD_ERRORS**2 or min(lengths.std(), others.std()) < 1e-6:
+        return 0
+    size = 1 << (len(others) + len(lengths)).bit_length()
+    spectra = np.fft.rfft(others - others.mean(), size), np.fft.rfft((lengths - lengths.mean())[::-1], size)
+    correlations = np.fft.irfft(spectra[0] * spectra[1]) / (len(lengths) * lengths.std() * others.std())
+    unshifted, best = start + len(lengths) - 1, int(correlations.argmax())
+    needed = max(0.5, _STANDARD_ERRORS / np.sqrt(len(lengths)), correlations[unshifted] + 0.25)
+    return best - unshifted if correlations[best] > needed else 0
+
+
+def _far_shift(left: np.ndarray, right: np.ndarray, misfits: np.ndarray) -> int:
+    """Where the block of lines that fits worst belongs, if it fits no better than unrelated lines would."""
+    blocks = misfits[: len(misfits) // _BLOCK * _BLOCK].reshape(-1, _BLOCK).mean(axis=1)
+    if not len(blocks) or blocks.max() < 0.6:
+        return 0
+    start = _BLOCK * int(blocks.argmax())
+    rows = slice(start, start + _BLOCK)
+    shift = shift_of_lengths(left[rows], right, start)
+    there = np.roll(right, -shift)[rows]
+    return shift if there.std() > 0 and np.corrcoef(left[rows], there)[0, 1] > 0.75 else 0
 
 
 def _numbers(texts: Sequence[str]) -> np.ndarray:
@@ -36,7 +63,7 @@ def _numbers(texts: Sequence[str]) -> np.ndarray:
 
 
 def _find_slip(left: np.ndarray, right: np.ndarray, numbers: tuple[np.ndarray, ...]) -> _Slip | None:
-    """A run of lines that fit a neighbour's partner better than their own, by more than chance."""
+    """A run of lines that fit another line's partner better than their own, by more than chance."""
     unrelated = max(0.05, float(np.mean(np.abs(left - np.roll(right, len(right) // 2)))))
 
     def misfit(shift: int) -> np.ndarray:
@@ -46,9 +73,9 @@ def _find_slip(left: np.ndarray, right: np.ndarray, numbers: tuple[np.ndarray, .
         return cost
 
     own = misfit(0)
-    by_chance = math.sqrt(2 * math.log(len(left) * len(_SHIFTS))) + 1  # standard errors
+    by_chance = math.sqrt(2 * math.log(len(left) * len(_NEAR_SHIFTS))) + 1  # standard errors
     slips = []
-    for shift in _SHIFTS:
+    for shift in sorted({*_NEAR_SHIFTS, _far_shift(left, right, own)} - {0}):
         gains = own - misfit(shift)
         totals = np.concatenate([[0], np.cumsum(gains - _EVIDENCE_PER_LINE, dtype=np.float64)])
         stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
@@ -69,7 +96,7 @@ def slips(text: Aligned) -> Iterator[Finding]:
         size = rows.stop - rows.start
         if size < _MIN_LINES:
             continue
-        left, right = (_centred_logs(lengths[rows]) for lengths in text.lengths)
+        left, right = (centred_logs(lengths[rows]) for lengths in text.lengths)
         sides = (text.pairs.source, text.pairs.target) if size <= _NUMBERS_UP_TO_LINES else ()
         if slip := _find_slip(left, right, tuple(_numbers(side[rows]) for side in sides)):
             run = range(rows.start + slip.start, rows.start + slip.stop)

@@ -18,7 +18,7 @@ _DECODER_START = re.compile(
     r"|(?:[a-z]{3}_[A-Z][a-z]{3}|[a-z]{2}_[A-Z]{2}|__\w+__|>>\w+<<|<2\w+>) "  # language tags
 )
 _DECODER_ENDS = ("</s>", "<pad>", "<eos>", "|>")
-_SPACED_MARK = re.compile(r"\S [.,](?: |$)")
+_SPACED_MARK = re.compile(r" (?<=\S )[.,](?: |$)")
 _ANY_MARK = re.compile(r"[.,](?: |$)")
 
 
@@ -80,15 +80,15 @@ def decoder_marks(output: Aligned, references: Sequence[str]) -> Iterator[Findin
     yield from output.report("decoder-marks", rows, what, 0.01)
 
 
-def _tokenised_share(texts: Sequence[str]) -> float | None:
-    """Of the lines with a full stop or a comma, those that set one apart."""
-    marked = [text for text in spread(texts, 1000) if _ANY_MARK.search(text)]
+def tokenised_share(texts: Sequence[str]) -> float | None:
+    """Of the lines with a full stop or a comma, the share that set one apart."""
+    marked = [text for text in spread(texts, 200) if _ANY_MARK.search(text)]
     return sum(bool(_SPACED_MARK.search(text)) for text in marked) / len(marked) if marked else None
 
 
-def tokenisation(text: Aligned, references: Sequence[str], is_output: bool) -> Iterator[Finding]:
-    """The targets of train and dev count too: they are what the TM outputs."""
-    own, wanted = _tokenised_share(text.pairs.target), _tokenised_share(references)
+def tokenisation(text: Aligned, wanted: float | None, is_output: bool) -> Iterator[Finding]:
+    """`wanted` is the references' tokenised share. Train and dev count too: the TM outputs their targets."""
+    own = tokenised_share(text.pairs.target)
     if own is None or wanted is None or abs(own - wanted) < 0.5:
         return
     spaced = np.array([bool(_SPACED_MARK.search(line)) for line in text.pairs.target])

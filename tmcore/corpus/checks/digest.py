@@ -7,7 +7,7 @@ from tmcore.corpus.model import counted
 
 # The kinds that most change a conclusion, gravest first.
 _GRAVEST = ["swapped", "slipped", "unaligned", "is-reference", "wrong-language", "overlap", "source-overlap"]
-_GRAVEST += ["convention", "loop", "same-text"]
+_GRAVEST += ["convention", "loop", "stutter", "same-text"]
 
 # What nearly every corpus has a little of. It is trivia unless there is enough of it for a warning.
 _TRIVIA = {

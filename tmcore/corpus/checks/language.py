@@ -1,8 +1,8 @@
 """Finds text that is in the other side's language, by comparing its letter sequences with the test set's."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from tmcore.corpus.checks.aligned import Aligned, spread
 from tmcore.corpus.checks.finding import Finding
@@ -11,16 +11,20 @@ _MARGIN = 0.1  # of cosine similarity
 
 
 class Profile:
+    """How often a sample of the lines has each run of three characters."""
+
     def __init__(self, texts: Sequence[str]) -> None:
         sample = " ".join(text[:200] for text in spread(texts, 150)).lower()
-        self.counts = Counter(zip(sample, sample[1:], sample[2:], strict=False))
+        codes = np.frombuffer(sample.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
+        self.runs, self.counts = np.unique(
+            codes[:-2] << 42 | codes[1:-1] << 21 | codes[2:], return_counts=True
+        )
 
     def likeness(self, other: "Profile") -> float:
         """The cosine of the square roots of the counts, so that a few common words do not decide."""
-        shared = sum(
-            math.sqrt(self.counts[key] * other.counts[key]) for key in self.counts.keys() & other.counts
-        )
-        return shared / math.sqrt(max(1, self.counts.total() * other.counts.total()))
+        _, own, theirs = np.intersect1d(self.runs, other.runs, assume_unique=True, return_indices=True)
+        shared = np.sqrt(self.counts[own] * other.counts[theirs]).sum()
+        return float(shared / np.sqrt(max(1, self.counts.sum() * other.counts.sum())))
 
 
 def swapped_sides(test: Aligned, others: list[Aligned], outputs: list[Aligned]) -> Iterator[Finding]:

@@ -22,7 +22,7 @@ def _describe(note: Note, kept: int) -> tuple[str, bool]:
             why = "untranslated, or without one of the languages or with another region's"
             return f"{counted(note.count, 'unit')} skipped: {why}.", note.count > kept
         case "reference":
-            return "Used as a further reference, which raises every score.", False
+            return "Used as a further reference, which usually makes the scores look better.", False
         case "title":
             return f"{counted(note.count, 'row')} outside the table left out.", False
         case "reordered":
