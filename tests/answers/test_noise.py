@@ -33,9 +33,7 @@ def test_the_command_folds_the_trivia(tmlens, corpus, tmp_path):
 
 
 def test_the_command_checks_train_and_dev_before_there_is_a_test_set(tmlens, sample_data):
-    splits = [
-        sample_data / "matched" / f"{split}.{side}" for split in ("train", "dev") for side in ("en", "de")
-    ]
+    splits = [file for split in ("train", "dev") for file in (sample_data / "matched").glob(f"{split}.*")]
     result = json.loads(tmlens("run", *splits, "-s", "en", "--json").stdout)
     assert result["mismatch"]["verdict"] == "matched" and "scores" not in result
 

@@ -43,13 +43,13 @@ class Evaluation:
                     "Every test line is also in train or dev, so none is left without the leaks."
                 )
             corpus, self.lines = with_test_rows(corpus, rows.tolist()), rows + 1
-        self.corpus = corpus
-        self.memories = Memories(corpus, self.settings, self.results)
-        self.tms = {f"TM ({memory})": memory for memory in self.memories.names}
+        self.corpus: Corpus = corpus
+        self.memories: Memories = Memories(corpus, self.settings, self.results)
+        self.tms: dict[str, str] = {f"TM ({memory})": memory for memory in self.memories.names}
         self.oracles = {f"Oracle ({memory})": memory for memory in self.memories.names}
         self.floor_names = floor_names(self.memories)  # they can be scored by name, but are not among `names`
-        self.systems = list(corpus.systems)
-        self.names = [*self.tms, *self.oracles, *self.systems]
+        self.systems: list[str] = list(corpus.systems)
+        self.names: list[str] = [*self.tms, *self.oracles, *self.systems]
         self.references: References = [corpus.test.target, *corpus.extra_references]
         self._given_names = {
             f"{name} (own)" if name.lower() in _RESERVED_NAMES else name: name for name in corpus.own_scores

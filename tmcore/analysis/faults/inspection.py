@@ -133,13 +133,14 @@ def _conventions_of(study: Evaluation, system: str) -> dict[str, Any] | None:
     output = study.output(system)
     # A loop would pass for a stock phrase, and the source's language for another spelling.
     usable = ~repeating(study, system) & ~line_flags(study)[system]["copy"]
-    lines, *references = (list(compress(text, usable)) for text in (output, *study.references))
+    lines = list(compress(output, usable))
+    references = [list(compress(stream, usable)) for stream in study.references]
     if len(set(lines)) < len(set(study.corpus.test.target)) / 2:
         return None
     conventions = find_conventions(lines, references, study.settings.lowercase)
     if not conventions:
         return None
-    mended, *streams = (without(conventions, text) for text in (output, *study.references))
+    mended, streams = without(conventions, output), [without(conventions, each) for each in study.references]
     before, after = zip(output, study.references[0], strict=True), zip(mended, streams[0], strict=True)
     # chrF hardly minds added words, so alone it would make them look harmless.
     metrics = ["chrf", "bleu"] if any(convention.adds_words for convention in conventions) else ["chrf"]
