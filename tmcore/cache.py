@@ -6,6 +6,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -40,6 +42,14 @@ def text_digest(segments: Sequence[str]) -> str:
 def key_of(*parts: object) -> str:
     """Parts are digests, names, numbers and frozen settings: anything with a complete, stable repr."""
     return hashlib.sha256(repr((ALGORITHM_VERSION, parts)).encode()).hexdigest()
+
+
+@cache
+def code_digest() -> str:
+    """Changes with any edit to TM Lens, and with sacrebleu's version. For results that hold our wording."""
+    files = sorted(Path(tmcore.__file__).parent.rglob("*.py"))
+    stamps = [(stat.st_size, stat.st_mtime_ns) for _, stat in _with_stats(files)]
+    return key_of(stamps, metadata.version("sacrebleu"))
 
 
 def lock_for(key: str) -> threading.RLock:

@@ -33,7 +33,7 @@ def _weighted_sums(statistics: Sequence[np.ndarray], weights: Iterable[np.ndarra
     distinct = columns[np.unique(same_as, return_index=True)[1]]
     is_small = distinct.dtype.kind == "i" and np.abs(distinct).max() * distinct.shape[1] < _EXACT_IN_FLOAT32
     kind = np.float32 if is_small else np.float64
-    values = distinct.T.astype(kind)
+    values: np.ndarray = distinct.T.astype(kind)
     sums = np.vstack([batch.astype(kind, copy=False) @ values for batch in weights])
     for own in np.reshape(same_as, (len(statistics), -1)):
         yield sums.take(own, axis=1).astype(np.float64)
