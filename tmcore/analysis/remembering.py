@@ -1,7 +1,7 @@
 """Decorators that keep an analysis's results, so that no page or command computes one twice."""
 
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import cache, wraps
 from inspect import BoundArguments, signature
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _REMEMBERED_CALLS = 256
+_signature = cache(signature)
 
 
 def _bind(
     function: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]
 ) -> BoundArguments:
     """Bind a call with its defaults. Generators become lists, so that making a key does not use them up."""
-    call = signature(function).bind(*arguments, **keywords)
+    call = _signature(function).bind(*arguments, **keywords)
     call.apply_defaults()
     for name, value in call.arguments.items():
         if isinstance(value, Iterator):
