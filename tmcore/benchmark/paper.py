@@ -37,7 +37,7 @@ def as_plain_data(results: BenchmarkResults) -> dict[str, Any]:
     }
 
 
-def export(results: BenchmarkResults, folder: str | Path, force: bool = False) -> list[Path]:
+def export_benchmark(results: BenchmarkResults, folder: str | Path, force: bool = False) -> list[Path]:
     """Write the tables, figures and report into `folder`, and return their paths.
 
     `force` also replaces files there that TM Lens did not write.

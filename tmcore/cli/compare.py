@@ -77,7 +77,7 @@ def compare(
         sys.stdout.buffer.write(table_bytes(paper.main_table(results), format))
     if folder:
         with options.working():
-            paper.export(results, folder, force)
+            paper.export_benchmark(results, folder, force)
         errors().print(f"Wrote the tables, figures and report to {folder}")
     if results.failed and not results.is_benchmark:  # each of these was asked for by name
         raise results.question or InputError(f"Left out: {', '.join(results.failed)}.")
