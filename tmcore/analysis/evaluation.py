@@ -60,6 +60,7 @@ class Evaluation:
         self.withheld: dict[str, str] = {}  # metric -> why its scores cannot be trusted
         self.recent: dict[str, Any] = {}
         self._statistics: dict[tuple[str, str], np.ndarray] = {}
+        self._corpus_scores: dict[tuple[str, str], float] = {}
         self._outputs: dict[str, list[str]] = dict(corpus.systems)
         self._digests: dict[str, str] = {}
         self.memories.matcher("source")  # so that a bad setting fails before any long work
@@ -157,10 +158,13 @@ class Evaluation:
     def corpus_scores(
         self, metric: str, names: Sequence[str], rows: np.ndarray | slice = slice(None)
     ) -> list[float]:
-        return [
-            self.metric(metric).corpus_score(statistics[rows])
-            for statistics in self.statistics(metric, names)
-        ]
+        scorer, statistics = self.metric(metric), self.statistics(metric, names)
+        if not isinstance(rows, slice) or rows != slice(None):
+            return [scorer.corpus_score(each[rows]) for each in statistics]
+        for name, each in zip(names, statistics, strict=True):
+            if (metric, name) not in self._corpus_scores:  # every ranking and default asks for these
+                self._corpus_scores[metric, name] = scorer.corpus_score(each)
+        return [self._corpus_scores[metric, name] for name in names]
 
     def sentence_scores(self, name: str, metric: str = "chrf") -> np.ndarray:
         """The score of each sentence that a TM, an oracle or a system translated."""
