@@ -28,6 +28,7 @@ SHOWN = 15
 _WORDS = Splitter(DICTIONARY_WORD.findall, SPACED_LETTERS, "")
 FREQUENCY_BANDS = {"unseen": 0, "1": 1, "2–4": 2, "5–9": 5, "10–99": 10, "100–999": 100, "1,000+": 1000}
 _SAMPLED_CHARACTERS = 500_000
+_PLAIN_MARKS = ".,;:!?()[]{}/*&%#@¿¡"  # nobody mistakes these for another character
 _LINES_PER_JOB = 50_000
 _SIGNIFICANT_G2 = 10.83  # p < 0.001
 
@@ -141,7 +142,8 @@ def shown_item(item: str, unit: str, example: str = "") -> str:
     """An item as a reader should see it. A mark gets its code point, since different ones look alike."""
     if unit == "word pair":
         return _as_written(item.split(" "), example)
-    return f"{item} U+{ord(item):04X}" if len(item) == 1 and unicodedata.category(item)[0] in "PMC" else item
+    is_mark = len(item) == 1 and unicodedata.category(item)[0] in "PMC" and item not in _PLAIN_MARKS
+    return f"{item} U+{ord(item):04X}" if is_mark else item
 
 
 def _as_written(words: list[str], sentence: str) -> str:

@@ -102,7 +102,7 @@ def control(study: Evaluation, view: View) -> Result:
     caption = (
         "If the splits came from one source, a sentence would find as close a match in one as in an "
         "equal-sized sample of another. A gap is a difference in the mean chrF of the best match, and "
-        "low and high bound its 95% interval. A negative gap means further."
+        "comes with its 95% interval."
     )
     table = controls.control(study)
     return Result(table, data_match(study), caption, partial(plots.control, study) if len(table) else None)
@@ -134,7 +134,7 @@ def _where_matches_lie(study: Evaluation) -> str:
 @analysis(Section.MISMATCH, needs={TRAIN}, quotes_text=False, before_test=True, in_report=True)
 def train_stretches(study: Evaluation, view: View) -> Result:
     """Where along train the test sentences' best matches lie."""
-    caption = "Each sentence's closest source in train, by where it stands. The dotted line is the average."
+    caption = "How often the lines in each stretch of train are a best match. The dotted line is the average."
     table, files = train_use.train_stretches(study), train_use.train_files(study)
     draw = partial(plots.train_stretches, study)
     return Result(table, _where_matches_lie(study), caption, draw, files if len(files) > 1 else files[:0])

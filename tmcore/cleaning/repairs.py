@@ -2,12 +2,14 @@
 
 import io
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.wording import listed
 from tmcore.cleaning import dropping, effects
 from tmcore.cleaning.changes import Change, Repaired
 from tmcore.cleaning.realign import realign as realigned
@@ -15,8 +17,9 @@ from tmcore.cleaning.resplit import resplit as dealt_anew
 from tmcore.cleaning.spelling import Spelling, respell
 from tmcore.cleaning.study_files import study_files
 from tmcore.corpus import Corpus
+from tmcore.corpus.sources import in_folder
 from tmcore.errors import InputError
-from tmcore.output_folder import OutputFolder, with_manifest
+from tmcore.output_folder import OutputFolder, with_manifest, written_files
 from tmcore.report.tables import table_bytes
 from tmcore.study import Study
 
@@ -55,15 +58,20 @@ class Cleaned:
 
     def write(self, folder: str | Path, force: bool = False) -> list[Path]:
         """Write the new study and the list of changes. `force` replaces files that you made or edited."""
-        return folder_for(self.original.corpus, folder, force).publish(self.files())
+        files = self.files()
+        return folder_for(self.original.corpus, folder, force, files).publish(files)
 
 
-def folder_for(original: Corpus, path: str | Path, force: bool) -> OutputFolder:
-    """Refuse a folder with any of the original's files, since new ones beside them would change it."""
+def folder_for(original: Corpus, path: str | Path, force: bool, names: Collection[str]) -> OutputFolder:
+    """Check that a folder can take the files `names`, and that it will then hold only the new study."""
     folder = OutputFolder(path, COMMAND, force=force, inputs=original.read_from)
     if any(Path(file).is_relative_to(folder.path.resolve()) for file in original.read_from if file):
+        raise InputError(f"{path} holds files of the original study. Choose a new folder.")
+    folder.check(names)
+    ours = {*names, *written_files(folder.path)}
+    if others := [file.name for file in in_folder(folder.path, None) if file.name not in ours]:
         raise InputError(
-            f"{path} holds files of the original study, which is never touched. Choose a new folder."
+            f"{path} holds {listed(others)}, which the new study could take in. Choose a new folder."
         )
     return folder
 

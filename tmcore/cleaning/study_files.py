@@ -1,9 +1,11 @@
 """A corpus as the files of a folder that loads as the same study."""
 
+import csv
+import io
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from tmcore.corpus import Corpus
@@ -51,18 +53,33 @@ def study_files(corpus: Corpus) -> dict[str, bytes]:
     }
     tables["systems"] = each_written(f"systems/{{}}.{target}", corpus.systems)
     tables["labels"] = each_written("labels/{}.txt", corpus.labels)
+    tables["scores"] = {}
     for stem, metric in _stems(corpus.own_scores).items():
-        by_system = corpus.own_scores[metric].items()
-        texts = {
-            name: ["" if math.isnan(score) else repr(score) for score in each] for name, each in by_system
-        }
-        tables[f"scores.{_key(metric)}"] = each_written(f"scores/{stem}/{{}}.txt", texts)
+        if rows := list(_score_rows(corpus, metric)):
+            tables["scores"][metric] = f"scores/{stem}.csv"
+            files[f"scores/{stem}.csv"] = _csv([("line", "system", "score", "rater"), *rows])
+    for key, is_lower in ("lower_is_better", True), ("higher_is_better", False):
+        about[key] = [metric for metric in tables["scores"] if corpus.lower_is_better.get(metric) is is_lower]
 
     lines = [f"{key} = {_toml(value)}" for key, value in about.items() if value]
     for heading, table in tables.items():
         if table:
             lines += ["", f"[{heading}]", *(f"{_key(key)} = {_toml(file)}" for key, file in table.items())]
     return {"study.toml": lines_to_bytes(lines), **files}
+
+
+def _score_rows(corpus: Corpus, metric: str) -> Iterator[tuple[object, ...]]:
+    for system, means in corpus.own_scores[metric].items():
+        for rater, scores in (corpus.ratings.get(metric, {}).get(system) or {"": means}).items():
+            for line, score in enumerate(scores, 1):
+                if not math.isnan(score):
+                    yield line, system, score, rater
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows(rows)
+    return file.getvalue().encode()
 
 
 def _stems(named: Mapping[str, object]) -> dict[str, str]:

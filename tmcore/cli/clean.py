@@ -50,6 +50,7 @@ def clean(
     """Write a repaired copy of a study, and compare it with the original."""
     from tmcore import cleaning
     from tmcore.cleaning.repairs import CHANGES_FILE, folder_for
+    from tmcore.cleaning.study_files import study_files
     from tmcore.corpus.model import counted
 
     spelling = _spelling(replace, side, only)
@@ -59,7 +60,9 @@ def clean(
         )
     with options.working():
         study = options.load(inputs)
-        folder_for(study.corpus, out, force).check(["study.toml", CHANGES_FILE])  # before the long work
+        folder_for(
+            study.corpus, out, force, [CHANGES_FILE, *study_files(study.whole.corpus)]
+        )  # before the long work
         cleaned = cleaning.clean(
             study,
             realign=realign,

@@ -48,11 +48,14 @@ def train_stretches(study: Evaluation) -> go.Figure:
     table, files = train_use.train_stretches(study), train_use.train_files(study)
     total = int(table["last line"].iloc[-1])
     figure = new_figure(
-        "Line of train", "Matches per 1,000 lines", 260, xaxis={"range": [0, total], "tickformat": ","}
+        "Line of train",
+        "Matches per 1,000 lines",
+        260,
+        xaxis={"range": [0.5, total + 0.5], "tickformat": ","},
     )
     spans = table[["first line", "last line", "matches"]].to_numpy().tolist()
     figure.add_bar(
-        x=(table["first line"] - 1 + table["last line"]) / 2,
+        x=(table["first line"] + table["last line"]) / 2,
         y=table["matches per 1,000 lines"],
         width=0.92 * (table["last line"] - table["first line"] + 1),
         marker={"color": BLUE, "line": {"width": 0}},
@@ -64,8 +67,8 @@ def train_stretches(study: Evaluation) -> go.Figure:
     short = short_names(files["file"].tolist())
     for file, first, last in files[["file", "first line", "last line"]].to_numpy().tolist():
         if len(files) > 1 and last - first >= _NAMED_FILE_SHARE * total:
-            add_rule(figure, "x", first - 1)
-            add_rule(figure, "x", last)
+            add_rule(figure, "x", first - 0.5)
+            add_rule(figure, "x", last + 0.5)
             heading = {"x": (first + last) / 2, "y": 1, "yref": "paper", "yanchor": "bottom"}
             figure.add_annotation(text=plain(short[file]), showarrow=False, **heading)
     return figure

@@ -79,15 +79,16 @@ def mismatch_map(
     return figure
 
 
-def selectable_map(view: View, colour_by: str, marked: np.ndarray | None) -> go.Figure:
+def selectable_map(view: View, colour_by: str, selected: Sequence[int] = ()) -> go.Figure:
     """The same map with each colour as one path, which a browser draws far quicker than marks.
 
-    The page's style sheet must give the paths round ends. `marked` tells for each of `placed_points` whether
-    it is selected, and the others fade. A click on a point gives its row in that table.
+    The page's style sheet must give the paths round ends. `selected` holds rows of `placed_points`, and the
+    other points fade. A click on a point gives its row in that table.
     """
     table, figure = placed_points(view.study), _frame(view.study, SIDES, with_labels=True)
     layers, dots = list(_layers(view, SIDES, colour_by)), _dots(view.study)
-    if marked is None:
+    marked = table.index.isin(selected)
+    if not marked.any():
         drawn = [(_see_through(layer.colour), layer.members) for layer in layers]
     else:
         drawn = [(faded(layer.colour, 0.15), layer.members & ~marked) for layer in layers]

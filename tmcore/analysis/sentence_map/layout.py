@@ -28,7 +28,7 @@ def lay_out(sentences: Sequence[str], seed: int) -> np.ndarray:
     vectors = _shortened(_ngram_vectors(sentences), random)
     positions = _descend(affinities(vectors), _first_positions(vectors, random))
     positions -= (positions.min(axis=0) + positions.max(axis=0)) / 2
-    return positions / max(np.abs(positions).max(), 1e-9)
+    return positions / np.maximum(np.abs(positions).max(axis=0), 1e-9)
 
 
 def _ngram_vectors(sentences: Sequence[str]) -> sparse.csr_array:

@@ -1,5 +1,6 @@
 """Parts of the map, and the words and spellings that set them apart."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -17,6 +18,7 @@ from tmcore.analysis.vocabulary import UNITS, more_frequent, shown_item, word_un
 _REGIONS, _POINTS_PER_REGION = 8, 60
 _CLUSTERED_POINTS = 1000
 _LABEL_WORDS = 2
+_WORDLIKE = re.compile(r"[^\W\d][^\s\d]+")  # no number, lone letter or sign
 _MIN_SENTENCES = 5  # a rarer item says little about a region, and might give away one sentence of train
 
 
@@ -60,6 +62,7 @@ def labelled_regions(study: Evaluation, side: str) -> pd.DataFrame:
     rows = []
     for number, _ in Counter(numbers.tolist()).most_common():
         inside = np.flatnonzero(numbers == number)
-        if words := telling_of(study, side, inside, word_unit(study, side), _LABEL_WORDS):
+        telling = telling_of(study, side, inside, word_unit(study, side), 3 * _LABEL_WORDS)
+        if words := [word for word in telling if _WORDLIKE.fullmatch(word)][:_LABEL_WORDS]:
             rows.append((number, ", ".join(words), *np.median(positions[inside], axis=0)))
     return pd.DataFrame(rows, columns=["region", "label", "x", "y"])

@@ -13,11 +13,11 @@ from tmcore.catalogue import mismatch
 from tmcore.dashboard import picks
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
+from tmcore.dashboard.mismatch.chips import chip, chip_row, shaded
 from tmcore.dashboard.mismatch.lists import MOST_LISTED, last_pick, show_sentences, show_texts
 from tmcore.study import Study
 
 _CHIPS = 8
-_UNIT_NAMES = {"character": "Letters", "word": "Words", "word pair": "Words"}
 
 
 def show_differences(study: Study) -> None:
@@ -52,18 +52,19 @@ def show_differences(study: Study) -> None:
 
 
 def _chips(found: pd.DataFrame, split: str, key: str, chosen: int) -> str:
-    rows = []
-    for unit, of_unit in found.groupby("unit", sort=False):
-        chips = []
-        for number, item in of_unit["item"].head(_CHIPS).items():
-            text, has_code, code = item.rpartition(" U+")
-            shown = f"{html.escape(text)}<small>U+{code}</small>" if has_code else html.escape(item)
-            look = "chip open" if number == chosen else "chip"
-            chips.append(f'<bdi class="{look}" role="button" {picks.attribute(key, number)}>{shown}</bdi>')
-        rows.append(
-            f'<div class="chips"><span class="quiet">{_UNIT_NAMES[unit]}</span>{"".join(chips)}</div>'
+    rows = [
+        chip_row(
+            "Letters" if unit == "character" else "Words",
+            [
+                chip(item, picks.attribute(key, number), number == chosen)
+                for number, item in items.head(_CHIPS).items()
+            ],
         )
-    return f"<b>Far more often in {split}</b>{''.join(rows) or '<div class=quiet>Nothing stands out.</div>'}"
+        for unit, items in found.groupby("unit", sort=False)["item"]
+    ]
+    return f"<b>Far more often in {split}</b>" + (
+        "".join(rows) or '<div class="quiet">Nothing stands out.</div>'
+    )
 
 
 def _show_examples(study: Study, side: str, splits: tuple[str, str], telling: pd.Series, key: str) -> None:
@@ -90,6 +91,6 @@ def _show_examples(study: Study, side: str, splits: tuple[str, str], telling: pd
 def _marked(sentence: str, unit: str, item: str) -> str:
     pieces, done = [], 0
     for start, end in vocabulary.spans_of(sentence, unit, item):
-        pieces += [html.escape(sentence[done:start]), f"<ins>{html.escape(sentence[start:end])}</ins>"]
+        pieces += [html.escape(sentence[done:start]), shaded(sentence[start:end])]
         done = end
     return "".join(pieces) + html.escape(sentence[done:])

@@ -8,12 +8,13 @@ import streamlit as st
 from tmcore import plots
 from tmcore.analysis.before_test import held_out
 from tmcore.analysis.controls import CONTROLS
-from tmcore.analysis.highlights import highlighted_html
+from tmcore.analysis.highlights import ADDED, DROPPED, highlights
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.mismatch import typical_rows
 from tmcore.catalogue import mismatch
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
+from tmcore.dashboard.mismatch.chips import shaded
 from tmcore.study import Study
 
 _ASKED_FOR = "typical sentences asked for"
@@ -63,7 +64,7 @@ def _show_controls(table: pd.DataFrame) -> None:
         by_side = found.set_index("side")[["answer", "gap", "low", "high"]]
         answers = [_answer(*by_side.loc[side]) if side in by_side.index else "–" for side in SIDES]
         rows.append((question, CONTROLS[question].method, answers))
-    _show_questions([f"On the {side} side, with its 95% interval" for side in SIDES], rows)
+    _show_questions([f"{side.capitalize()} side (95% interval)" for side in SIDES], rows)
 
 
 def _show_signs(study: Study) -> None:
@@ -95,18 +96,18 @@ def _show_typical(study: Study) -> None:
         for name in result.table["split"].unique()
     )
     st.html(f'<table class="segments typical"><tr><th></th>{head}</tr>{body}</table>')
-    ui.show_caption(f"What a match has and the {split} sentence lacks is shaded. {result.caption}")
+    ui.show_caption(f"What a match shares with the {split} sentence is shaded. {result.caption}")
 
 
 def _sentence_cell(found: pd.DataFrame, name: str, asked: str) -> str:
     if name not in found.index:
-        return "<td><small>Nothing reaches the threshold.</small></td>"
+        return "<td><small>No match.</small></td>"
     line, score, sentence = found.loc[name, ["line", "match score", "sentence"]]
     if name == asked:
-        shown, about = html.escape(sentence), f"line {line:,}"
-    else:
-        shown, about = (
-            highlighted_html(sentence, found.loc[asked, "sentence"]),
-            f"line {line:,}, match score {score:.0f}",
-        )
-    return f'<td><div dir="auto">{shown}</div><small>{about}</small></td>'
+        return f'<td><div dir="auto">{html.escape(sentence)}</div><small>line {line:,}</small></td>'
+    shown = "".join(
+        html.escape(piece) if kind == ADDED or piece.isspace() else shaded(piece)
+        for piece, kind in highlights(sentence, found.loc[asked, "sentence"])
+        if kind != DROPPED
+    )
+    return f'<td><div dir="auto">{shown}</div><small>line {line:,}, match score {score:.0f}</small></td>'

@@ -31,8 +31,10 @@ def last_pick(key: str) -> picks.Pick | None:
     return st.session_state.get(_place(key))
 
 
-def forget_pick(key: str) -> None:
-    st.session_state.pop(_place(key), None)
+def clear_button(key: str) -> None:
+    """Offer to forget the pick under `key`."""
+    forget = partial(st.session_state.pop, _place(key), None)
+    st.button("Clear", f"clear {key}", on_click=forget, type="tertiary", icon=":material/close:")
 
 
 def show_texts(lines: Sequence[int], *columns: Sequence[str]) -> None:

@@ -1,9 +1,7 @@
 """The map, and what lies in the part of it that the user selects."""
 
-import html
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -17,40 +15,52 @@ from tmcore.corpus.model import counted
 from tmcore.dashboard import picks
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
-from tmcore.dashboard.mismatch.lists import forget_pick, last_pick, show_sentences
+from tmcore.dashboard.mismatch.chips import chip, chip_row
+from tmcore.dashboard.mismatch.lists import clear_button, last_pick, show_sentences
 from tmcore.plots.crowd import inside
 from tmcore.plots.sentence_map import mismatch_map, placed_points, selectable_map
 from tmcore.study import Study
 
 _KEY = "map"
 _TELLING = 6
-_HOW = "Point at a sentence to read it. Drag a box or click to select a region."
+_HOW = "Point at a dot to read it. Click or drag to select a region."
 
 
 def show_map(study: Study) -> None:
     result = ui.result_of(mismatch.map, study)
-    figure_place, below = st.container(key="sentence-map"), st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        by = ui.choose("Colour by", colourings(study), "colour", format_func=_colouring_name, width=220)
-        view = View.resolve(study)
+    pick = last_pick(_KEY)
+    chosen = _chosen_points(study, pick)
+    with st.container(horizontal=True, vertical_alignment="center", key="over-the-map"):
+        with st.container(width="stretch"):
+            ui.remarks(f"{result.answer} {_HOW}" if chosen.empty else _mix_described(study, chosen))
+        if len(chosen):
+            clear_button(_KEY)
+        by = ui.choose(
+            "Colour by",
+            colourings(study),
+            "colour",
+            format_func=_colouring_name,
+            label_visibility="collapsed",
+            width=220,
+        )
+    view = View.resolve(study)
+    with st.container(horizontal=True):
         if by == BY_GAIN:
             view = ui.choose_view(study)
             view = View.resolve(study, view.metric, ui.choose_system(view))
-    chosen = _chosen_points(study, last_pick(_KEY))
-    with figure_place:
-        figure = run(selectable_map, view, by, None if chosen.empty else _same_pairs(study, chosen))
-        caption = f"{result.answer} {_HOW} {result.caption}" if chosen.empty else ""
+    with st.container(key="sentence-map"):
+        figure = run(selectable_map, view, by, _same_pairs(study, chosen))
         download = partial(mismatch_map, study, None, by, view.chosen_system, view.metric)
+        caption = result.caption if chosen.empty else "The same pairs are marked on the other side."
         ui.show_figure(figure, _KEY, caption, "map", download)
-    with below:
-        if not chosen.empty:
-            _describe(study, chosen)
-    if not chosen.empty:
+    if len(chosen):
+        _show_telling(study, chosen)
         _list_sentences(study, chosen, view.chosen_system)
+        ui.scroll_to("over-the-map", pick)
 
 
 def _colouring_name(by: str) -> str:
-    return by.replace("label:", "label: ")
+    return f"Colour by {by.replace('label:', 'label: ')}"
 
 
 def _chosen_points(study: Study, pick: picks.Pick | None) -> pd.DataFrame:
@@ -66,38 +76,35 @@ def _chosen_points(study: Study, pick: picks.Pick | None) -> pd.DataFrame:
     return table[:0]
 
 
-def _same_pairs(study: Study, chosen: pd.DataFrame) -> np.ndarray:
-    """Tell for each point of either side whether it is one of the chosen pairs."""
-    everyone, wanted = (
-        pd.MultiIndex.from_frame(each[["split", "row"]]) for each in (placed_points(study), chosen)
-    )
-    return everyone.isin(wanted)
+def _same_pairs(study: Study, chosen: pd.DataFrame) -> list[int]:
+    """List the points of both sides that stand for the chosen pairs."""
+    table = placed_points(study).reset_index()
+    return table.merge(chosen[["split", "row"]])["index"].tolist()
 
 
 def _mix(splits: pd.Series) -> str:
     return listed(f"{share:.0%} {split}" for split, share in splits.value_counts(normalize=True).items())
 
 
-def _describe(study: Study, chosen: pd.DataFrame) -> None:
+def _mix_described(study: Study, chosen: pd.DataFrame) -> str:
     side, table = chosen["side"].iloc[0], placed_points(study)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"**{counted(len(chosen), 'sentence')} on the {side} side: {_mix(chosen['split'])}.** "
-            f"The whole map is {_mix(table.loc[table['side'] == side, 'split'])}. "
-            "The same pairs are marked on the other side.",
-            width="stretch",
-        )
-        st.button(
-            "Clear", "clear map", on_click=forget_pick, args=[_KEY], type="tertiary", icon=":material/close:"
-        )
+    return (
+        f"You selected {counted(len(chosen), 'sentence')} on the {side} side: {_mix(chosen['split'])}. "
+        f"The whole map is {_mix(table.loc[table['side'] == side, 'split'])}."
+    )
+
+
+def _show_telling(study: Study, chosen: pd.DataFrame) -> None:
+    side = chosen["side"].iloc[0]
     units = {"Words": word_unit(study, side), "Letters": "character", "Spellings": "character trigram"}
-    parts = []
+    rows = []
     for heading, unit in units.items():
         if items := telling_of(study, side, chosen["position"].tolist(), unit, _TELLING):
-            chips = "".join(f'<bdi class="chip">{html.escape(item)}</bdi>' for item in items)
-            parts.append(f'<span class="quiet">{heading}</span>{chips}')
-    found = "".join(parts) or '<span class="quiet">no word or spelling stands out.</span>'
-    st.html(f'<div class="chips"><span>What sets them apart:</span>{found}</div>')
+            rows.append(chip_row(heading, [chip(item) for item in items]))
+    if rows:
+        st.html(f'<b>What sets them apart</b><div class="chip-rows">{"".join(rows)}</div>')
+    else:
+        st.caption("No word or spelling sets them apart. A larger region gives more to go on.")
 
 
 def _list_sentences(study: Study, chosen: pd.DataFrame, system: str | None) -> None:
@@ -106,8 +113,9 @@ def _list_sentences(study: Study, chosen: pd.DataFrame, system: str | None) -> N
         "Sentences from",
         list(counts),
         default=next(iter(counts)),
-        format_func=lambda split: f"{split} ({counts[split]:,})",
+        format_func=lambda split: f"{counts[split]:,} from {split}",
         required=True,
+        label_visibility="collapsed",
         key=f"listed split {counts}",
     )
     show_sentences(study, split, chosen.loc[chosen["split"] == split, "row"].to_numpy(), _KEY, system)

@@ -8,7 +8,7 @@ from tmcore.analysis.train_use import best_in_train
 from tmcore.catalogue import mismatch
 from tmcore.corpus.model import counted
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.mismatch.lists import forget_pick, last_pick, show_sentences
+from tmcore.dashboard.mismatch.lists import clear_button, last_pick, show_sentences
 from tmcore.study import Study
 
 _KEY = "train-stretches"
@@ -17,10 +17,11 @@ _KEY = "train-stretches"
 def show_train_use(study: Study) -> None:
     result = ui.result_of(mismatch.train_stretches, study)
     ui.remarks(result.answer)
-    ui.show_clickable(result, _KEY, "a bar or a file")
     files = mismatch.train_files.result(study).table
-    ui.show_links(files, _KEY, "first line")
-    ui.download_table(files, "train-files")
+    ui.show_clickable(result, _KEY, "a bar or a file" if len(files) > 1 else "a bar")
+    if len(files) > 1:
+        ui.show_links(files, _KEY, "first line")
+        ui.download_table(files, "train-files")
     if pick := last_pick(_KEY):
         # A bar gives its first and last line, and a file its first.
         is_file = isinstance(pick.value, int)
@@ -36,13 +37,6 @@ def _show_served(study: Study, first: int, last: int) -> None:
         st.markdown(
             f"**Lines {first:,} to {last:,} of train hold the best match of {served}.**", width="stretch"
         )
-        st.button(
-            "Clear",
-            "clear stretch",
-            on_click=forget_pick,
-            args=[_KEY],
-            type="tertiary",
-            icon=":material/close:",
-        )
+        clear_button(_KEY)
     if len(rows):
         show_sentences(study, split, rows[np.argsort(-found.score[rows], kind="stable")], _KEY)
