@@ -6,7 +6,7 @@ import streamlit as st
 
 from tmcore.analysis.settings import SETTINGS, Settings
 from tmcore.dashboard import state
-from tmcore.dashboard.widgets import showing_errors, text
+from tmcore.dashboard.widgets import showing_errors, text, unfolded
 from tmcore.declared import Setting
 from tmcore.study import Study
 
@@ -40,7 +40,9 @@ def settings_form(study: Study) -> None:
             st.caption(text(f"Changed settings: {', '.join(changed)}"))
     # A new key gives new fields, which is the only way to drop what was typed but not applied.
     key = f"settings {state.shown_name()} {now} {st.session_state.setdefault(_RESETS, 0)}"
-    with st.expander("Settings"), st.form(key, border=False):
+    if not (fold := unfolded("Settings", "settings")):  # its fields would slow down every click
+        return
+    with fold, st.form(key, border=False):
         buttons = st.container(horizontal=True)
         changes = {setting.name: _field(setting, now[setting.name], key) for setting in _IN_ORDER}
         if buttons.form_submit_button("Apply", type="primary"):
