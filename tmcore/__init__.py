@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:  # for editors and type checkers
+    from tmcore.benchmark.comparing import compare as compare
+    from tmcore.benchmark.paper import export_benchmark as export_benchmark
     from tmcore.corpus import AmbiguousRoles as AmbiguousRoles
     from tmcore.corpus import read_pairs as read_pairs
     from tmcore.errors import TMLensError as TMLensError
@@ -27,6 +29,8 @@ else:
         "TMLensError": "tmcore.errors",
         "best_matches": "tmcore.retrieval.search",
         "cluster": "tmcore.parallel",
+        "compare": "tmcore.benchmark.comparing",
+        "export_benchmark": "tmcore.benchmark.paper",
         "export_study": "tmcore.report.bundle",
         "methods_paragraph": "tmcore.report.methods",
         "read_pairs": "tmcore.corpus",
