@@ -36,7 +36,7 @@ else:
 if not loaded.corpus:
     with lead:
         if loaded.open_questions:
-            ui.answer("These files can be read in more than one way. Check the best guess, and apply it.")
+            ui.answer("These files can be read in more than one way. Accept the best guess, or correct it.")
         else:
             ui.answer("These files do not make a study yet.")
     st.stop()

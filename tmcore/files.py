@@ -6,7 +6,7 @@ import secrets
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from tmcore.errors import InputError
@@ -59,6 +59,12 @@ def lines_to_bytes(segments: Iterable[str]) -> bytes:
 
 def write_lines(path: Path, segments: Iterable[str]) -> None:
     write_bytes(path, lines_to_bytes(segments))
+
+
+def stays_inside(name: str) -> bool:
+    """Tell whether a relative name is safe to join to a folder."""
+    path = PureWindowsPath(name)  # splits at both kinds of slash
+    return bool(path.parts) and not path.anchor and ".." not in path.parts
 
 
 def refuse_inputs(inputs: Iterable[str], outputs: Iterable[Path]) -> None:

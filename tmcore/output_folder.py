@@ -4,11 +4,11 @@ import glob
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tmcore.errors import InputError
-from tmcore.files import atomic_write, lines_to_bytes, partial_files, refuse_inputs, write_bytes
+from tmcore.files import atomic_write, lines_to_bytes, partial_files, refuse_inputs, stays_inside, write_bytes
 
 MANIFEST = ".tmlens-export"  # a line for each file: its name, SHA-256 and command, with tabs between
 _UNWRITTEN = "-"
@@ -25,13 +25,8 @@ def _read_manifest(folder: Path) -> list[_Entry]:
     path = folder / MANIFEST
     lines = path.read_text("utf-8", "replace").split("\n")[:-1] if path.is_file() else []
     entries = [_Entry(*line.split("\t")[:3]) for line in lines]
-    return [entry for entry in entries if _stays_inside(entry.name)]
-
-
-def _stays_inside(name: str) -> bool:
-    """A manifest may come with someone else's folder, so it must not reach out of it."""
-    path = PureWindowsPath(name)  # splits at both kinds of slash
-    return bool(path.parts) and not path.anchor and ".." not in path.parts
+    # A manifest may come with someone else's folder, so it must not reach out of it.
+    return [entry for entry in entries if stays_inside(entry.name)]
 
 
 def _as_bytes(entries: Iterable[_Entry]) -> bytes:
@@ -85,7 +80,7 @@ class OutputFolder:
             _Entry(name, digest, command)
             for name, digests in (also_written or {}).items()
             for digest in digests
-            if _stays_inside(name)
+            if stays_inside(name)
         ]
 
     def check(self, names: Collection[str] = ()) -> None:

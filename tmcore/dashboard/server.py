@@ -79,7 +79,8 @@ class Visit:
         record = study.readable_record if self.is_guest and study not in self.launched else None
         if not (record and record.recipe.paths):
             return True
-        return record.recipe.root_folder in filter(None, [self.folder, data_sets_folder()])
+        root = record.recipe.root_folder
+        return root is not None and (root in (self.folder, data_sets_folder()) or self.workspace.holds(root))
 
 
 class Server:

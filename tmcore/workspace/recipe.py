@@ -1,6 +1,6 @@
 """How a study is made from its files: what it was opened with, and what the user changed since."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,28 @@ class Recipe:
         roles = [Role(**role) for role in given["roles"]]
         waiting = {name: Waiting(**file) for name, file in given["waiting"].items()}
         return cls(**given | {"roles": roles, "waiting": waiting})
+
+    def swapped(self) -> "Recipe":
+        return replace(self, is_swapped=not self.is_swapped, roles=[role.swapped() for role in self.roles])
+
+    def with_waiting(self, files: dict[str, Waiting]) -> "Recipe":
+        return replace(self, waiting=self.waiting | files)
+
+    def without_waiting(self, names: Collection[str]) -> "Recipe":
+        return replace(self, waiting={name: file for name, file in self.waiting.items() if name not in names})
+
+    def stating(self, roles: Iterable[Role], before: Plan) -> "Recipe":
+        """Record those of the roles that no later guess may change.
+
+        A file on disk whose role is as it was `before` goes on following study.toml and the loader.
+        """
+        stated, unchanged = set(map(role_key, self.roles)), set(before.roles)
+
+        def is_final(role: Role) -> bool:
+            is_upload = not self.places or role.file in self.added
+            return is_upload or role_key(role) in stated or role not in unchanged
+
+        return replace(self, roles=list(filter(is_final, roles)))
 
     @property
     def digests(self) -> set[str]:

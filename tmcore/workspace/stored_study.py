@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -80,17 +80,17 @@ class StoredStudy:
         return key_of(_files_revision(record), record.settings, record.options)
 
     @property
-    def size(self) -> int:
-        """The bytes that it takes in the workspace."""
-        record, total = self.readable_record, 0
-        for path in *self.folder.rglob("*"), *([self.notes_file(record).path] if record else []):
-            with suppress(FileNotFoundError):
-                total += path.stat().st_size if path.is_file() else 0
-        return total
-
-    @property
     def uploads(self) -> Uploads:
         return Uploads(self.folder / "files")
+
+    def own_files(self) -> list[Path]:
+        """List what it keeps in the workspace. Other studies may share its notes and unpacked benchmark."""
+        paths = list(self.folder.rglob("*"))
+        if record := self.readable_record:
+            paths.append(self.notes_file(record).path)
+            if (root := record.recipe.root_folder) and self.workspace.holds(root):
+                paths += root.rglob("*")
+        return paths
 
     def lock(self) -> FileLock:
         return private.lock(self.workspace.folder, f"study-{self.id}")

@@ -24,7 +24,7 @@ from tmcore.errors import InputError, check_choice
 from tmcore.files import partial_files
 from tmcore.locations import SAMPLE_FOLDER, SAMPLES
 from tmcore.study import Settings
-from tmcore.workspace import old_notes, private
+from tmcore.workspace import old_notes, private, unpacked
 from tmcore.workspace.memory import Memory
 from tmcore.workspace.notes import NotesFile
 from tmcore.workspace.recipe import Recipe
@@ -61,8 +61,13 @@ class Workspace:
         return self._add(name, Recipe(sample=name))
 
     def add_uploads(self, files: Sequence[DataFile]) -> StoredStudy:
-        """Start a new study. It is kept even if the files do not make one yet."""
-        return self._add(_new_id(), Recipe(), files)
+        """Start a new study. It is kept even if the files do not make one yet, unless a lone one is bad.
+
+        A zip of a benchmark starts a study for each direction, and the first is returned.
+        """
+        if len(files) == 1 and files[0].is_zip and (directions := self._add_zipped_benchmark(files[0])):
+            return directions[0]
+        return self._add(_new_id(), Recipe(), files, must_open=len(files) == 1)
 
     def add_corpus(self, corpus: Corpus, settings: Settings, annotations: Annotations) -> StoredStudy:
         """Start a new study from the files that this corpus would be written as."""
@@ -108,6 +113,7 @@ class Workspace:
             self.memory.drop(study.folder)
             if record and all(other.notes != record.notes for other in self._records()):
                 study.notes_file(record).delete()
+        self._remove_unused_benchmarks()
 
     def tidy(self) -> None:
         """Remove what a killed dashboard left half-written. Studies that are being changed are skipped."""
@@ -120,9 +126,23 @@ class Workspace:
                 study.uploads.keep_only(study.record.digests)
                 for path in partial_files(folder):
                     path.unlink()
+        self._remove_unused_benchmarks()
         with private.lock(self.folder, "notes"):
             for path in partial_files(self.folder / "notes"):
                 path.unlink()
+
+    def holds(self, folder: Path) -> bool:
+        """Tell whether a folder is one of the benchmarks that were uploaded to this workspace."""
+        return folder.is_relative_to(self.folder / "benchmarks")
+
+    def size(self, studies: Sequence[StoredStudy]) -> int:
+        """Count the bytes that these studies take in the workspace."""
+        paths = {path for study in studies for path in study.own_files()}
+        total = 0
+        for path in paths:
+            with suppress(FileNotFoundError):  # another tab may be deleting it
+                total += path.stat().st_size if path.is_file() else 0
+        return total
 
     def last_shown(self) -> StoredStudy | None:
         path = self.folder / "last-shown"
@@ -156,6 +176,21 @@ class Workspace:
     def _records(self, without: StoredStudy | None = None) -> list[Record]:
         studies = (StoredStudy(self, path.parent.name) for path in self.folder.glob(f"studies/*/{FILE_NAME}"))
         return [record for study in studies if study != without and (record := study.readable_record)]
+
+    def _add_zipped_benchmark(self, file: DataFile) -> list[StoredStudy]:
+        try:
+            with private.lock(self.folder, "benchmarks"):
+                folder = unpacked.unpack_benchmark(file, self.folder / "benchmarks" / _new_id())
+                return self.add_from_disk([folder], root=folder) if folder else []
+        finally:
+            self._remove_unused_benchmarks()
+
+    def _remove_unused_benchmarks(self) -> None:
+        with suppress(Timeout), private.lock(self.folder, "benchmarks").acquire(blocking=False):
+            records = [study.readable_record for study in self.studies()]
+            if all(records):  # a damaged study may need one
+                roots = [record.recipe.root_folder for record in records if record]
+                unpacked.keep_only(self.folder / "benchmarks", list(filter(None, roots)))
 
     def _add_benchmark(self, benchmark: Benchmark, recipe: Recipe) -> list[StoredStudy]:
         """Nothing is read yet: each direction loads when it is first shown."""

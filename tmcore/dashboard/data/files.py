@@ -7,6 +7,7 @@ from tmcore.corpus.model import listed
 from tmcore.corpus.sources import DataFile
 from tmcore.dashboard.data import changes, new_study
 from tmcore.dashboard.data.changes import edit
+from tmcore.dashboard.data.roles import described
 from tmcore.dashboard.judging import show_returned, take_returned
 from tmcore.dashboard.widgets import text
 from tmcore.workspace.editing import Editor
@@ -14,14 +15,29 @@ from tmcore.workspace.recipe import Loaded, Recipe
 from tmcore.workspace.stored_study import StoredStudy
 
 _NAMED_FILES = 6
+_TAKEN = "roles of the dropped files"
+
+
+def _roles_of_new_files(study: StoredStudy, before: Recipe) -> list[str]:
+    """Say what each file that was just added is taken for."""
+    after = study.record.recipe
+    changed = (after.uploads | after.added).items() - (before.uploads | before.added).items()
+    roles = [role for role in study.opened().loaded.plan.roles if role.file in dict(changed)]
+    return [f"**{text(role.shown)}**: {text(described(role))}" for role in roles if role.kind]
 
 
 def show_uploader(study: StoredStudy) -> None:
     def take(files: list[DataFile]) -> None:
         if data_files := take_returned(study, files):
+            before = study.record.recipe
             edit(study, Editor.add_files, data_files)
+            st.session_state[_TAKEN] = _roles_of_new_files(study, before)
 
     changes.uploader("Add files to this study. One with the name of a listed file replaces it.", take)
+    with st.container():
+        if taken := st.session_state.pop(_TAKEN, None):
+            more = [f"And {len(taken) - _NAMED_FILES:,} more."] if len(taken) > _NAMED_FILES else []
+            st.success("  \n".join(taken[:_NAMED_FILES] + more))
     show_returned(study)
 
 
@@ -43,6 +59,11 @@ def _show_other_study(study: StoredStudy, names: list[str]) -> None:
         st.button("Discard", on_click=edit, args=[study, Editor.discard, names])
 
 
+def _accept_button(study: StoredStudy, about: str) -> None:
+    arguments = [study, Editor.set_roles, []]
+    st.button("Accept the best guess", f"accept {about}", on_click=edit, args=arguments, type="primary")
+
+
 def show_waiting(study: StoredStudy, recipe: Recipe) -> None:
     if others := [name for name, file in recipe.waiting.items() if file.is_other_study]:
         _show_other_study(study, others)
@@ -50,12 +71,14 @@ def show_waiting(study: StoredStudy, recipe: Recipe) -> None:
         if file.is_other_study:
             continue
         if file.is_asked:
-            st.info(f"**{text(name)}** waits for its role. {text(file.cause)} Check it below, and apply.")
+            st.info(f"**{text(name)}** waits for its role. {text(file.cause)}")
         else:
             st.error(f"**{text(name)}** was not added. {text(file.cause)}")
         with st.container(horizontal=True):
             st.button(f"Discard {text(name)}", on_click=edit, args=[study, Editor.discard, [name]])
-            if not file.is_asked:
+            if file.is_asked:
+                _accept_button(study, name)
+            else:
                 st.button(
                     "Choose its role", f"ask {name}", on_click=edit, args=[study, Editor.ask_role, name]
                 )
@@ -67,6 +90,7 @@ def show_problem(study: StoredStudy, recipe: Recipe, loaded: Loaded) -> None:
         for question in loaded.plan.questions:
             if question.about != "scores":
                 st.info(f"{text(question.text)} **Best guess:** {text(question.guess)}")
+        _accept_button(study, "questions")
         return
     st.error(text(loaded.problem))
     names = loaded.inputs.files if loaded.has_files else recipe.uploads

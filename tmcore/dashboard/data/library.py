@@ -5,11 +5,13 @@ import streamlit as st
 from tmcore.corpus.model import counted
 from tmcore.dashboard import state
 from tmcore.dashboard.data import changes, new_study
+from tmcore.dashboard.visitors import current_visit
 from tmcore.dashboard.widgets import text
 from tmcore.workspace.stored_study import StoredStudy
 
 
-def _space(size: int) -> str:
+def _space(studies: list[StoredStudy]) -> str:
+    size = current_visit().workspace.size(studies)
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:,.0f} kB"
 
 
@@ -50,7 +52,7 @@ def show_bar(study: StoredStudy) -> None:
 def _row(name: str, studies: list[StoredStudy]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(text(name), width="stretch")
-        st.caption(_space(sum(study.size for study in studies)), width=80)
+        st.caption(_space(studies), width=80)
         key = f"{len(studies)} {studies[0].id}"
         is_shown = state.shown() in studies
         st.button(
@@ -66,7 +68,7 @@ def show_workspace() -> None:
     if not section.open:
         return
     with section:
-        total = _space(sum(study.size for study in studies))
+        total = _space(studies)
         held = "1 study takes" if len(studies) == 1 else f"{len(studies):,} studies take"
         st.caption(f"{held} {total}. They stay until you delete them.")
         benchmarks: dict[str, list[StoredStudy]] = {}

@@ -67,7 +67,8 @@ def _from_sample(name: str) -> None:
 
 def _upload() -> None:
     changes.uploader(
-        "A test set with its training data and outputs, a zip of them, or a saved study", from_uploads
+        "A test set with its training data and outputs, a zip of a study or benchmark, or a saved study",
+        from_uploads,
     )
 
 

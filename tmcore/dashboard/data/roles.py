@@ -40,11 +40,18 @@ _REVERSE_CHOICES: dict[Choice, str] = {
     ("reference", "", True): "Reference after a swap",
     ("scores", "", True): "Scores after a swap",
 }
+_ALL_CHOICES = _SPLIT_CHOICES | _OTHER_CHOICES | _REVERSE_CHOICES
 _NAMED_KINDS = ("system", "labels", "scores")
 _ROWS_PER_PAGE, _ROWS_WITHOUT_SCROLLING = 40, 12
 _SCROLLING_HEIGHT = 470  # pixels. It cuts through a row, which shows that there are more.
 _PREVIEW_BYTES = 1024**2  # a larger file is not read just to show that it is left out
 _ONE_LINE = "overflow:hidden;white-space:nowrap;text-overflow:ellipsis"
+
+
+def described(role: Role) -> str:
+    """Name a role as the list does, with its name."""
+    label = _ALL_CHOICES.get((role.kind, role.split, role.reverse), role.label)
+    return f"{label} “{role.name}”" if role.kind in _NAMED_KINDS else label
 
 
 def _undo(study: StoredStudy) -> None:
@@ -148,7 +155,7 @@ def _role_row(role: Role, inputs: Inputs, choices: dict[Choice, str], key: str) 
         f"Role of {text(role.shown)}",
         offered,
         offered.index(choice),
-        lambda each: (_SPLIT_CHOICES | _OTHER_CHOICES | _REVERSE_CHOICES).get(each, role.label),
+        lambda each: _ALL_CHOICES.get(each, role.label),
         key=f"role {key}",
         label_visibility="collapsed",
         width=190,
@@ -197,7 +204,6 @@ def show_roles(study: StoredStudy, editor: Editor) -> None:
     )
     version = key_of(study.id, roles)[:12]
     choices = _OTHER_CHOICES if loaded.saved else _SPLIT_CHOICES | _OTHER_CHOICES
-    is_asked = bool(loaded.open_questions) or any(file.is_asked for file in recipe.waiting.values())
     rows = _shown_rows(len(roles))
     parts = removable_parts(loaded.saved) if loaded.saved else []
     parts = [name for name in parts if name not in recipe.removed]
@@ -208,7 +214,6 @@ def show_roles(study: StoredStudy, editor: Editor) -> None:
                 "Apply roles",
                 on_click=_apply,
                 args=[study, roles, version],
-                type="primary" if is_asked else "secondary",
                 disabled=not roles,
             )
         is_long = len(parts) + len(rows) > _ROWS_WITHOUT_SCROLLING
