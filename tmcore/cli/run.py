@@ -9,6 +9,7 @@ from tmcore.cli.console import errors, output, print_labelled
 from tmcore.cli.force import Force
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
+from tmcore.cli.replay import Printers, print_or_replay
 from tmcore.cli.settings import MetricNames, StudyOptions, metrics_with, print_warnings
 from tmcore.errors import check_choice
 
@@ -31,25 +32,31 @@ def run(
     force: Force = False,
 ) -> None:
     """Score the TM baselines, their oracles and the systems."""
-    from tmcore.analysis.comparison import TESTS
-    from tmcore.report.summary import result_files, results_folder, summary, to_json
-
-    check_choice("test", significance, TESTS)
     metrics = metrics_with(metric)
-    with options.working():
-        study = options.load(inputs)
-        for name in metrics:
-            study.metric(name)  # a mistyped name fails before the search
-        results = summary(study, metrics, significance)
-    print_warnings(study)
-    if out:
-        folder = results_folder(study, out, "run", force)
-        folder.publish(result_files(study, metrics, significance))
-        errors().print(f"Wrote the TM outputs and tables to {out}")
-    if as_json:
-        print(to_json(results))
-    else:
-        _print_results(study, metrics, significance)
+
+    def prepare() -> Printers:
+        from tmcore.analysis.comparison import TESTS
+        from tmcore.report.summary import result_files, results_folder, summary, to_json
+
+        check_choice("test", significance, TESTS)
+        with options.working():
+            study = options.load(inputs)
+            for name in metrics:
+                study.metric(name)  # a mistyped name fails before the search
+            results = summary(study, metrics, significance)
+        if out:
+            folder = results_folder(study, out, "run", force)
+            folder.publish(result_files(study, metrics, significance))
+            errors().print(f"Wrote the TM outputs and tables to {out}")
+        return {
+            "warnings": lambda: print_warnings(study),
+            "json": lambda: print(to_json(results)),
+            "text": lambda: _print_results(study, metrics, significance),
+        }
+
+    wanted = ["warnings", "json" if as_json else "text"]
+    may_replay = not out and "bertscore" not in metrics  # its model may have changed on disk
+    print_or_replay(prepare, wanted, inputs, options, (metrics, significance), may_replay)
 
 
 def _print_results(study: "Study", metrics: list[str], test: str) -> None:
