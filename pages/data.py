@@ -47,9 +47,11 @@ notices.show_benchmark()
 findings = run(study.checks)
 with lead:
     ui.answer(checks.summary(loaded.corpus, findings))
+    if findings:
+        st.caption("[Go to the data checks and repairs](#checks)")
 st.subheader("What was read", anchor=False)
 st.caption("  \n".join(map(ui.text, filter(None, [study.corpus.description, *study.corpus.what_was_read()]))))
 ui.show_table(run(study.sizes), "sizes")
-st.subheader("Data checks", anchor=False)
+st.subheader("Data checks", anchor="checks")
 checks.show_findings(findings)
 show_cleaning(study)

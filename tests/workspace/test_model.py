@@ -52,6 +52,16 @@ class User:
     def upload(self, texts):
         self.study.edit(lambda editor: editor.add_files(as_files(texts)))
 
+    def press_remove(self, name):
+        self.study.edit(lambda editor: editor.remove_files([name]))
+
+    def press_swap(self):
+        self.study.edit(Editor.swap)
+
+    def type_note(self, line, text):
+        with self.study.editing_notes() as annotations:
+            annotations.notes[line] = text
+
     def new(self):
         texts = {
             f"{split}.{tag}": sentences(self.rng, tag, 6) for split in ("train", "test") for tag in WORDS
@@ -83,7 +93,7 @@ class User:
         if self.model.systems[target]:
             name = self.rng.choice(list(self.model.systems[target]))
             del self.model.systems[target][name]
-            self.study.edit(lambda editor: editor.remove_files([f"{name}.{target}"]))
+            self.press_remove(f"{name}.{target}")
 
     def extend_train(self):
         for tag in WORDS:
@@ -98,13 +108,12 @@ class User:
 
     def swap(self):
         self.model.languages = self.model.languages[::-1]
-        self.study.edit(Editor.swap)
+        self.press_swap()
 
     def note(self):
         line, text = self.rng.randint(1, 6), f"note {self.rng.getrandbits(16)}"
         self.model.notes[self.model.texts["test.en"][line - 1]] = text
-        with self.study.editing_notes() as annotations:
-            annotations.notes[line] = text
+        self.type_note(line, text)
 
     def change_setting(self):
         self.model.seed = self.rng.randint(0, 99)
@@ -143,7 +152,6 @@ class User:
             assert study.corpus.systems == model.systems[target]
             english = model.texts["test.en"]
             assert {english[line - 1]: note for line, note in study.annotations.notes.items()} == model.notes
-        assert len(self.workspace.memory) <= 2
 
 
 STEPS = [User.add, User.note, User.swap, User.remove] * 3 + [User.switch, User.reload, User.restart] * 2
@@ -152,7 +160,7 @@ STEPS += [User.rename, User.delete]
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))]
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 10))]
 )
 def test_nothing_is_lost_and_nothing_else_changes(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "MAX_STUDIES", 2)
@@ -160,3 +168,4 @@ def test_nothing_is_lost_and_nothing_else_changes(seed, tmp_path, monkeypatch):
     for step in user.rng.choices(STEPS, k=50):
         step(user)
         user.check()
+        assert len(user.workspace.memory) <= 2

@@ -70,7 +70,7 @@ def _show_sidebar(shown: StoredStudy, study: Study | None) -> None:
     st.subheader(text(shown.name), anchor=False)
     if study:
         corpus = study.corpus
-        sizes = " · ".join(f"{name} {len(pairs):,}" for name, pairs in corpus.splits.items())
+        sizes = " · ".join(f"{name}&nbsp;{len(pairs):,}" for name, pairs in corpus.splits.items())
         st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
     with st.container():
         _offer_other_studies(shown)

@@ -12,7 +12,6 @@ from tmcore.corpus.model import counted
 from tmcore.dashboard.widgets import text
 
 _SPLIT_NAMES = {"train": "training pair", "dev": "dev pair", "test": "test sentence"}
-_OPEN_WARNINGS = 3
 
 
 def summary(corpus: Corpus, findings: Sequence[Finding]) -> str:
@@ -21,7 +20,7 @@ def summary(corpus: Corpus, findings: Sequence[Finding]) -> str:
         sizes.append(counted(len(corpus.systems), "system"))
     held = " and ".join(filter(None, [", ".join(sizes[:-1]), sizes[-1]]))
     if warnings := sum(finding.warning for finding in findings):
-        return f"This study has {held}. The data checks gave {counted(warnings, 'warning')}, listed below."
+        return f"This study has {held}. The data checks gave {counted(warnings, 'warning')}."
     return f"This study has {held}. The data checks found nothing that should distort the scores."
 
 
@@ -50,12 +49,13 @@ def show_findings(findings: Sequence[Finding]) -> None:
     """Show one box for each kind of finding, gravest first, and one for all the trivia."""
     if not findings:
         st.caption("Nothing to report.")
-    for at, (first, *others) in enumerate(worth_reading(findings)):
+    kinds = worth_reading(findings)
+    for first, *others in kinds:
         label = f":orange-badge[Warning] {_label(first)}" if first.warning else _label(first)
         if others:
             label += f" *And {len(others):,} more of this kind.*"
         if first.examples or others:
-            with st.expander(label, expanded=first.warning and at < _OPEN_WARNINGS and not others):
+            with st.expander(label, expanded=first.warning and len(kinds) == 1):
                 _show_examples(first)
                 _show_each(others)
         else:
