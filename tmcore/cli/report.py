@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from tmcore.cli.compare import report_on_benchmark
 from tmcore.cli.console import output
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
@@ -35,6 +36,7 @@ def report(
     """Write an interactive report that works offline. The first --metric leads its findings and figures."""
     from tmcore.analysis.judging.drawing import describe_draw
     from tmcore.analysis.view import View
+    from tmcore.benchmark.comparing import benchmark_in
     from tmcore.report.explorer import text_statement
     from tmcore.report.judging.files import SHEET_SUFFIX, write_comparisons
     from tmcore.report.judging.words import read_words
@@ -46,6 +48,10 @@ def report(
         raise InputError("Say how many blind comparisons to draw, as in --judge 50.")
     if judge and figures_only:
         raise InputError("Blind comparisons quote sentences, so --judge cannot go with --figures-only.")
+    if benchmark_in(inputs.paths or []):
+        if judge or words:
+            raise InputError("Blind comparisons and --words are for one study, not a benchmark.")
+        return report_on_benchmark(inputs, options, out, metric, title, notes)
     added, between = added_metrics(metric), between or []
     asking: dict[str, Any] = {"between": between, "words": read_words(words) if words else None}
     with options.working():
