@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -172,8 +172,8 @@ class Evaluation:
 
     def direction(self, metric: str) -> int:
         """1 where higher is better, -1 where lower is."""
-        described = METRICS.get(metric_key(metric)) or self.metric(metric)
-        return 1 if described.higher_is_better else -1
+        spec = METRICS.get(metric_key(metric))
+        return 1 if (spec or cast(OwnScores, self.metric(metric))).higher_is_better else -1
 
     def ranked(
         self, names: Sequence[str], metric: str = "chrf", rows: np.ndarray | slice = slice(None)

@@ -11,7 +11,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, islice, pairwise, permutations
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -24,6 +24,7 @@ from tmcore.metrics.overlap import ChrF
 Line = TypeVar("Line", str, str | None)
 
 _SAMPLE = 200  # lines
+_LINES_TO_LEARN_FROM = 100
 _LOPSIDED = 4  # one text has this many times the other's rate
 _MIN_COUNT = 3
 _MIN_CHARACTER_RATE = 0.001  # a rarer character cannot move the score much
@@ -199,13 +200,14 @@ def _is_mark(character: str) -> bool:
 
 
 def _replacing(replacements: dict[str, str]) -> Callable[[str], str]:
-    def rewrite(line: str) -> str:
-        line = _decomposed(line)
+    def replace(line: str) -> str:
         for old, new in replacements.items():
             line = line.replace(old, new)
-        return _composed(line)
+        return line
 
-    return rewrite
+    if all(unicodedata.category(character)[0] == "P" for character in "".join(replacements)):
+        return replace  # punctuation is never part of an accented letter, and decomposing is slow
+    return lambda line: _composed(replace(_decomposed(line)))
 
 
 def _named(piece: str) -> str:
@@ -260,12 +262,15 @@ def _habits(output: _Text, references: _Text) -> dict[tuple[str, str], int]:
 
     Each key is a piece of output and its piece of reference. Its value tells which has the character, 0 or 1.
     """
-    peculiar = _peculiar(output, references), _peculiar(references, output)
-    pairs = zip(output.lines, references.lines, strict=True) if any(peculiar) else ()
-    edits = Counter(edit for pair in pairs for edit in _small_edits(*map(_decomposed, pair)))
+    peculiar = [list(filterfalse(_is_mark, _peculiar(*pair))) for pair in permutations([output, references])]
+    wanted = [*peculiar[0], *peculiar[1]]
+    pairs = zip(output.lines, references.lines, strict=True) if wanted else ()
+    decomposed = ((_decomposed(line), _decomposed(reference)) for line, reference in pairs)
+    telling = (pair for pair in decomposed if any(each in text for text in pair for each in wanted))
+    edits = Counter(edit for pair in islice(telling, _LINES_TO_LEARN_FROM) for edit in _small_edits(*pair))
     habits: dict[tuple[str, str], int] = {}
     for side, characters in enumerate(peculiar):
-        for character in filterfalse(_is_mark, characters):
+        for character in characters:
             holding = Counter({edit: count for edit, count in edits.items() if character in edit[side]})
             for edit, count in holding.most_common(1):
                 if count >= max(_MIN_COUNT, holding.total() / 4):
