@@ -8,6 +8,7 @@ from tmcore import Study
 from tmcore.analysis.headline import headline, headline_parts
 from tmcore.analysis.unleaked import with_test_rows
 from tmcore.analysis.view import View
+from tmcore.catalogue.baselines import scores
 from tmcore.corpus import Pairs
 from tmcore.errors import InputError
 from tmcore.report.methods import methods_paragraph
@@ -65,6 +66,9 @@ def test_a_misaligned_system_keeps_its_score_and_gets_no_verdict(study_of, corpu
     for metric in "chrf", "bleu":
         row = study.comparisons(metric).set_index("system").loc["slipped"]
         assert row["verdict"] == "misaligned" and row[["p", "low", "high"]].isna().all()
+    assert "slipped" not in study.head_to_head()[["system", "against"]].to_numpy()
+    assert study.hybrid().set_index("system").loc["slipped"].dropna().index.tolist() == ["MT alone"]
+    assert "slipped (misaligned)" in scores.result(study).table_to_read["name"].tolist()
     assert study.comparisons(against="slipped")["verdict"].tolist() == ["misaligned"]
     assert said(study).startswith("“slipped” is misaligned and gets no verdict. From about line 181")
 

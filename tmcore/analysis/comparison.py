@@ -112,10 +112,10 @@ def difference(study: Evaluation, metric: str, name: str, against: str) -> pd.Da
 def head_to_head(study: Evaluation, metric: str = "chrf", names: Sequence[str] | None = None) -> pd.DataFrame:
     """On how many sentences each system beats, ties with and loses to each other one.
 
-    `names` are those to compare. The default is the best TM and every system that is aligned.
+    `names` are those to compare. The default is the best TM and every system. A misaligned one is left out.
     """
     slipped = misaligned(study)
-    names = names or [name for name in View.resolve(study, metric).contenders if name not in slipped]
+    names = [name for name in names or View.resolve(study, metric).contenders if name not in slipped]
     study.statistics(metric, names)
     scores = {name: study.direction(metric) * study.sentence_scores(name, metric) for name in names}
     rows = []
@@ -138,6 +138,3 @@ def paired_scores(
             "against score": study.sentence_scores(view.rival, metric),
         }
     )
-
-
-differences = paired_differences

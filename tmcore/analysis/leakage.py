@@ -8,8 +8,11 @@ import pandas as pd
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.remembering import remembered
+from tmcore.analysis.settings import Settings
 from tmcore.analysis.unleaked import NEAR, nearest_entries, unleaked_rows
 from tmcore.analysis.view import View
+from tmcore.cache import Results
+from tmcore.corpus import Corpus
 
 _COLUMNS = ["line", "kind", "similarity", "source", "reference", "split", "file", "found at line"]
 _COLUMNS += ["found source", "found target"]
@@ -25,6 +28,11 @@ def clean_rows(study: Evaluation, near: float = NEAR) -> np.ndarray:
 def without_leaks(study: Evaluation) -> Evaluation:
     """The same study under the setting `without_leaks`."""
     return Evaluation(study.whole.corpus, replace(study.settings, without_leaks=True), study.results)
+
+
+def unleaked_corpus(corpus: Corpus) -> Corpus:
+    """The corpus without its leaked test lines, for work that has no study."""
+    return Evaluation(corpus, Settings(without_leaks=True), Results(on_disk=False)).corpus
 
 
 def leak_share(study: Evaluation) -> float:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tmcore.analysis.comparison import paired_differences
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.needs import MEMORY, SYSTEM, require
 from tmcore.analysis.remembering import remembered
 from tmcore.analysis.view import View
@@ -67,6 +68,7 @@ def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd
     """For each system, the gain from taking the TM above a threshold, by cross-validation.
 
     Each sentence is routed by a threshold chosen without it. `threshold` is the one chosen on all sentences.
+    A misaligned system has only its own score.
     """
     require(study, SYSTEM)
     tm = View.resolve(study, metric, tm=tm).tm
@@ -90,4 +92,7 @@ def hybrid(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd
         rows.append((system, None if overall == _NEVER else overall, 100 * from_tm.mean(), alone, combined))
     table = pd.DataFrame(rows, columns=["system", "threshold", "percent from TM", "MT alone", "combined"])
     gains = paired_differences(study, metric, pairs).rename(columns={"difference": "gain"})
-    return table.astype({"threshold": "Int64"}).join(gains)
+    table = table.astype({"threshold": "Int64"}).join(gains)
+    is_slipped = table["system"].isin(misaligned(study))
+    table.loc[is_slipped, table.columns.drop(["system", "MT alone"])] = np.nan
+    return table

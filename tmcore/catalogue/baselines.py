@@ -6,6 +6,7 @@ from functools import partial
 from tmcore import plots
 from tmcore.analysis import baselines
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import marked_names
 from tmcore.analysis.floor_outputs import FLOORS
 from tmcore.analysis.headline import floor_answer, headline
 from tmcore.analysis.needs import MEMORY, Need
@@ -48,7 +49,7 @@ def sizes(study: Evaluation, view: View) -> Result:
 def scores(study: Evaluation, view: View, metrics: Sequence[str] | None = None) -> Result:
     """Corpus scores of every TM, oracle and system."""
     table = baselines.scores(study, metrics or list(dict.fromkeys([*NGRAM_METRICS, view.metric])))
-    overview = table.drop(columns="kind")
+    overview = table.drop(columns="kind").assign(name=marked_names(study, table["name"]))
     bounds = baselines.intervals(study, view.metric)
     for position, end in enumerate(["low", "high"], start=list(overview).index(view.metric) + 1):
         overview.insert(position, f"{view.metric} {end}", bounds[end])

@@ -7,6 +7,7 @@ import pandas as pd
 from tmcore import plots
 from tmcore.analysis import thresholds
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.needs import MEMORY, SYSTEM
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
@@ -14,6 +15,8 @@ from tmcore.catalogue.registry import Result, Section, analysis
 
 def _gain(view: View, table: pd.DataFrame) -> str:
     system, tm = view.system, view.tm
+    if system in misaligned(view.study):
+        return f"{system} is misaligned, so what the TM would add to it cannot be told."
     row = table.set_index("system").loc[system]
     if pd.isna(row["threshold"]) or pd.isna(row["gain"]):
         return f"No threshold makes it worth taking {tm} in place of {system}."

@@ -2,6 +2,7 @@
 
 from tmcore.analysis import leakage
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import marked_names
 from tmcore.analysis.needs import MEMORY, Need
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
@@ -32,4 +33,6 @@ def scores_without_leaks(study: Evaluation, view: View, near: float = leakage.NE
     table = leakage.scores_without_leaks(study, view.metric, near)
     if leakage.leaks(study, near).empty:
         return Result(table, leak_count(study, near), overview=table.iloc[:0])
-    return Result(table, leak_count(study, near), f"{view.label} with and without those sentences.")
+    overview = table.assign(name=marked_names(study, table["name"]))
+    caption = f"{view.label} with and without those sentences."
+    return Result(table, leak_count(study, near), caption, overview=overview)

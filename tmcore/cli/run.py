@@ -80,15 +80,14 @@ def _print_results(study: "Study", metrics: list[str], test: str) -> None:
 def _print_scores(study: "Study", metrics: list[str], test: str) -> None:
     import pandas as pd
 
-    from tmcore.analysis.faults.inspection import misaligned
+    from tmcore.analysis.faults.inspection import marked_names
     from tmcore.catalogue.comparisons import comparisons
     from tmcore.catalogue.leaks import scores_without_leaks
     from tmcore.catalogue.mismatch import data_match
 
     say = output().print
     scores = pd.concat([study.scores(metrics).drop(columns="kind"), study.floors(metrics)])
-    marked = {name: f"{name} (misaligned)" for name in misaligned(study)}
-    print_labelled(scores.assign(name=scores["name"].replace(marked)))
+    print_labelled(scores.assign(name=marked_names(study, scores["name"])))
     if comparisons.applies_to(study):
         _print_verdicts(study, test)
     if scores_without_leaks.applies_to(study):
@@ -96,7 +95,7 @@ def _print_scores(study: "Study", metrics: list[str], test: str) -> None:
         say(f"\n{data_match(study)}\n{leaks.answer}")
         if len(leaks.table_to_read):
             say(f"\n{leaks.caption}")
-            print_labelled(leaks.table.assign(name=leaks.table["name"].replace(marked)), leaks.metric)
+            print_labelled(leaks.table_to_read, leaks.metric)
     say()
     for part, signature in study.signatures(metrics).items():
         say(f"{part}: {signature}", style="dim")

@@ -31,6 +31,8 @@ MetricNames = Annotated[
     _option("NAME", f"Add a metric: {', '.join(METRICS)}, or your own scores. Repeatable.", "--metric"),
 ]
 
+WithoutLeaks = Annotated[bool, typer.Option("--without-leaks", help=SETTINGS["without_leaks"].help)]
+
 
 def added_metrics(added: list[str] | None) -> list[str]:
     return list(map(metric_key, added or []))

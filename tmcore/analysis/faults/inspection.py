@@ -1,7 +1,7 @@
 """A study's flags, slips and conventions, each found once and cached."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from itertools import compress
 from typing import Any
@@ -92,6 +92,12 @@ def alignments(study: Evaluation) -> dict[str, Alignment]:
 def misaligned(study: Evaluation) -> list[str]:
     """The systems in which a stretch of lines translates other test lines, or another test set."""
     return [name for name, alignment in alignments(study).items() if alignment.own_slips]
+
+
+def marked_names(study: Evaluation, names: Iterable[str]) -> list[str]:
+    """For a table to read: the names, with "(misaligned)" after those that are."""
+    slipped = misaligned(study)
+    return [f"{name} (misaligned)" if name in slipped else name for name in names]
 
 
 def realigned_rows(study: Evaluation, system: str) -> np.ndarray:

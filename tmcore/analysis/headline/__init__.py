@@ -27,7 +27,7 @@ def headline_parts(view: View, test: str = "randomisation") -> list[str]:
 
 
 def _paragraphs(facts: Facts) -> list[str]:
-    before = [faults.slipped_references(facts), faults.slipped_outputs(facts), leaks.left_out(facts)]
+    before = [faults.slipped_references(facts), faults.slipped_outputs(facts)]
     after = [faults.conventions(facts)]
     if floors.is_above_tm(facts):
         before.append(floors.above_tm(facts))
@@ -35,10 +35,11 @@ def _paragraphs(facts: Facts) -> list[str]:
     else:
         on_floors = floors.what_fails(facts)
     if leaks.changes_the_answer(facts):
-        rest = [disagreement(facts, facts.unleaked), leaks.with_leaks(facts), on_floors]
-        return [*before, leaks.without_leaks(facts), *rest, *after]
+        on_leaks = [leaks.without_leaks(facts), leaks.with_leaks(facts)]
+        return [*before, *on_leaks, on_floors, disagreement(facts, facts.unleaked), *after]
     (before if leaks.is_large(facts) else after).append(leaks.remark(facts))
-    return [*before, against_tm(facts), on_floors, disagreement(facts, facts.whole), *after]
+    main = f"{leaks.left_out(facts)} {against_tm(facts)}".strip()
+    return [*before, main, on_floors, disagreement(facts, facts.whole), *after]
 
 
 def floor_answer(view: View) -> str:

@@ -68,7 +68,8 @@ def disagreement(facts: Facts, contest: Contest) -> str:
     }
     if not differing:
         return ""
-    said = f"chrF and BLEU disagree: by {study.label(other)}, {relations(differing, 'the TM')}."
+    where = "Without the leaked lines, " if contest.without_leaks else ""
+    said = f"{where}chrF and BLEU disagree: by {study.label(other)}, {relations(differing, 'the TM')}."
     wins_by_bleu = [(verdict == "better") == (other == "bleu") for verdict in differing.values()]
     return f"{said} {_lengths(facts, contest, list(differing), wins_by_bleu)}"
 
