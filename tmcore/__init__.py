@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # for editors and type checkers
     from tmcore.errors import TMLensError as TMLensError
     from tmcore.parallel import cluster as cluster
     from tmcore.report.bundle import export_study as export_study
+    from tmcore.report.judging import write_comparisons as write_comparisons
     from tmcore.report.methods import methods_paragraph as methods_paragraph
     from tmcore.report.page import write_report as write_report
     from tmcore.report.side_by_side import side_by_side as side_by_side
@@ -36,6 +37,7 @@ else:
         "read_pairs": "tmcore.corpus",
         "side_by_side": "tmcore.report.side_by_side",
         "top_matches": "tmcore.retrieval.search",
+        "write_comparisons": "tmcore.report.judging",
         "write_report": "tmcore.report.page",
     }
     __all__ = list(_HOMES)

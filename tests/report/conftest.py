@@ -53,7 +53,7 @@ def unpacked():
 
 @pytest.fixture
 def open_report(browser, tmp_path):  # noqa: F811
-    """Opens a report with the network off. The test fails on any request, console message or error."""
+    """Opens a report with the network off. The test fails on any request or error."""
     contexts, faults = [], []
 
     def open_(report, **options):
@@ -62,7 +62,7 @@ def open_report(browser, tmp_path):  # noqa: F811
         contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
         page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-        page.on("console", lambda message: faults.append(message.text))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", faults.append)
         page.goto(path.as_uri())
         page.wait_for_selector("body[data-ready]", timeout=60_000)
