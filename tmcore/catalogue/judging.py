@@ -22,6 +22,7 @@ from tmcore.analysis.view import DEFAULT_METRIC, View
 from tmcore.catalogue.registry import Result, Section, Variants, analysis
 from tmcore.corpus.model import counted
 from tmcore.plots.judging import preferences as preferences_figure
+from tmcore.plots.names import short_name
 
 _TOO_FEW = f"too few to tell. It takes at least {FEWEST}"
 
@@ -111,11 +112,12 @@ def preferences(study: Evaluation, view: View) -> Result:
             "Sentences were drawn evenly across match scores, so the total does not stand for the whole "
             f"test set. {outdated_note(study)}"
         )
+    names = short_name(study, pair.system), short_name(study, pair.against)
     return Result(
         table,
         _preference(study, pair, bands, ratings),
         caption.strip(),
-        partial(preferences_figure, shown) if shown["percent"].notna().any() else None,
+        partial(preferences_figure, shown, *names) if shown["percent"].notna().any() else None,
         table if len(pairs) > 1 else table.drop(columns=["system", "against"]).rename(columns=_named(pair)),
     )
 

@@ -3,21 +3,22 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, new_figure
+from tmcore.plots.theme import BLUE, GREY, add_rule, error_bars, new_figure, plain
 
 
-def preferences(bands: pd.DataFrame) -> go.Figure:
-    """The share of sentences on which the system is preferred, in each band of match scores.
+def preferences(bands: pd.DataFrame, system: str, against: str) -> go.Figure:
+    """The share of sentences on which `system` is preferred, in each band of match scores.
 
     `bands` holds the rows of one pair of outputs in the table of preferences.
     """
     decided = bands["prefer system"] + bands["prefer against"]
     figure = new_figure(
-        "Source match score (n: sentences with a winner)",
-        "System preferred (%)",
-        340,
+        "Match score of the source (n: sentences with a winner)",
+        "Preferred (%)",
+        360,
         xaxis_type="category",
         yaxis_range=[-5, 105],
+        showlegend=True,
     )
     add_rule(figure, "y", 50, "dash", GREY)
     figure.add_scatter(
@@ -25,8 +26,8 @@ def preferences(bands: pd.DataFrame) -> go.Figure:
         y=bands["percent"].tolist(),
         error_y=error_bars(bands["percent"], bands["low"], bands["high"]),
         mode="markers",
-        marker={"color": PALETTE[0], "size": 11},
+        marker={"color": BLUE, "size": 11},
         hovertemplate="%{y:.0f}%<extra></extra>",
-        showlegend=False,
+        name=plain(f"{system} over {against}"),
     )
     return figure

@@ -47,13 +47,16 @@ def _block(entry: Entry) -> Block:
 
 def lead_and_chapters(view: View, metrics: Sequence[str]) -> tuple[Block, list[Chapter]]:
     """Return the first screen's figure, and the chapters. A folded chapter shows its findings."""
+    made = [
+        (entry.analysis, _block(entry))
+        for entry in entries(view.study, view.metric, view.with_text, metrics)
+        if entry.analysis.in_report or entry.analysis.in_findings
+    ]
+    # A chapter opens with the findings that have a figure.
+    made.sort(key=lambda pair: not (pair[0].in_findings and pair[1].figure is not None))
     blocks: dict[Section, list[Block]] = {section: [] for section in Section}
     findings: dict[Section, dict[str, str]] = {section: {} for section in Section}
-    for entry in entries(view.study, view.metric, view.with_text, metrics):
-        analysis = entry.analysis
-        if not (analysis.in_report or analysis.in_findings):
-            continue
-        block = _block(entry)
+    for analysis, block in made:
         if analysis is baselines.scores:  # its answer and figure open the report, so only its table is left
             lead = Block("baselines", figure=block.figure)
             block = replace(block, answer="", figure=None, title=analysis.description.removesuffix("."))

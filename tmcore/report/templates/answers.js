@@ -61,7 +61,8 @@ class Answers {
     const content = JSON.stringify({ ...this.about.file, saved: new Date().toISOString(), ...this.work }, null, 1);
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([content], { type: "application/json" }));
-    link.download = `answers-${this.work.name.trim().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")}.json`;
+    const name = this.work.name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+    link.download = `${["answers", ...name].join("-")}.json`;
     link.click();
     this.isSaved = true;
   }

@@ -24,7 +24,7 @@ function fitNarrow(layout) {
 }
 
 function fittedLayout(original, width, forPrint) {
-  const layout = { margin: { l: 0 }, ...structuredClone(original), width };
+  const layout = { margin: { l: 0, t: 0 }, ...structuredClone(original), width };
   const rows = layout.yaxis?.categoryarray?.length;
   if (width < NARROW) fitNarrow(layout);
   if (rows > MANY_ROWS) { // so that the 55 of a sweep fit a page
@@ -33,10 +33,10 @@ function fittedLayout(original, width, forPrint) {
   }
   // A title is centred under the plot, which the names of rows push to the right.
   const title = layout.xaxis?.title;
-  if (title?.text) title.text = wrapped(title.text, Math.floor((width - (layout.margin.l ?? 0)) / CHARACTER_WIDTH));
+  if (title?.text) title.text = wrapped(title.text, Math.floor((width - layout.margin.l) / CHARACTER_WIDTH));
   // A finger on a figure must scroll the page. The figure's buttons turn selecting on.
   if (!layout.dragmode || isTouched) layout.dragmode = false;
-  if (forPrint) layout.height = Math.min(layout.height, rows ? Math.max(PRINT_HEIGHT, 130 + 16 * rows) : PRINT_HEIGHT);
+  if (forPrint) layout.height = Math.min(layout.height, Math.max(PRINT_HEIGHT, layout.margin.t + 85 + 17 * (rows ?? 0)));
   layout.modebar = { orientation: "v", bgcolor: "#ffffffcc", color: "#8a8f98", activecolor: "#0072b2" };
   return layout;
 }
