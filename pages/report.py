@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -70,13 +70,13 @@ def side_by_side() -> None:
     show_side_by_side()
 
 
-views: dict[str, Callable[[], None]] = {
-    "Report": report,
-    "Blind comparisons": partial(show_sending, study),
-    "Exports": exports,
-    "Save": save,
-    "Side by side": side_by_side,
-}
-view, tab = ui.open_tab(list(views), "share")
-with tab:
-    views[view]()
+ui.show_open_tab(
+    {
+        "Report": report,
+        "Blind comparisons": partial(show_sending, study),
+        "Exports": exports,
+        "Save": save,
+        "Side by side": side_by_side,
+    },
+    "share",
+)

@@ -4,11 +4,13 @@ import json
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
 from tests.dashboard.conftest import browser, dashboard, new_visitor, shared_dashboard, visitor  # noqa: F401
 from tests.report.conftest import hostile, open_report  # noqa: F401
 from tmcore import Study
 from tmcore.analysis.judging.codes import Codes
+from tmcore.cli import cli
 from tmcore.corpus import load_corpus
 from tmcore.corpus.sources import in_memory
 
@@ -23,6 +25,11 @@ def corpus(sample_data):
 @pytest.fixture
 def study(corpus):
     return Study(corpus)
+
+
+def command(*arguments):
+    """Run `tmlens` in this process, which is quicker than in one of its own."""
+    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
 def changed(study, **changes):

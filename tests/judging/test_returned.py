@@ -2,11 +2,12 @@ import copy
 import csv
 import io
 import json
+import shutil
 
 import openpyxl
 import pytest
 
-from tests.judging.conftest import SYSTEM, TM, answers_file, changed
+from tests.judging.conftest import SYSTEM, TM, answers_file, changed, command
 from tests.report.conftest import HOSTILE
 from tmcore import Study
 from tmcore.analysis.judging import bring_back
@@ -135,13 +136,23 @@ def test_a_spreadsheet_holds_no_formula(hostile):
 
 
 @pytest.mark.slow
-def test_named_on_the_command_line_and_kept_in_the_saved_study(study, sample_data, tmlens, tmp_path):
+def test_named_on_the_command_line_and_kept_in_the_saved_study(study, sample_data, tmp_path):
     (file := tmp_path / "awa.json").write_bytes(
         answers_file(study, "[b]Awa", {1: TM}, {2: "[/x] good"}).read()
     )
-    done = tmlens("save", sample_data / "matched", file, file, "--out", tmp_path / "a.tmlens")
+    done = command("save", sample_data / "matched", file, file, "--out", tmp_path / "a.tmlens")
     assert "1 comment and 1 comparison from [b]Awa" in done.stderr and "nothing new" in done.stderr
     for saved in Study.load(tmp_path / "a.tmlens"), Study.load([tmp_path / "a.tmlens", file]):
         assert saved.annotations.notes == {2: "[b]Awa: [/x] good"}
         assert saved.preferences().iloc[-1]["prefer against"] == 1
-    assert "another test set" in tmlens("run", sample_data / "mismatched", file, fails=True).stderr
+    with pytest.raises(InputError, match=r"awa\.json was made for an output of TM"):
+        command("run", sample_data / "mismatched", file)
+
+
+def test_a_file_that_lies_in_the_studys_folder_is_not_read_as_data(study, sample_data, tmp_path):
+    folder = shutil.copytree(sample_data / "matched", tmp_path / "study")
+    (folder / "answers-test.json").write_bytes(answers_file(study, "Awa", {1: TM}).read())
+    (folder / "test-judge.xlsx").write_bytes(comparisons_sheet(study, 200))
+    loaded = Study.load([folder, folder / "answers-test.json"])
+    assert (loaded.systems, loaded.corpus.test) == (study.systems, study.corpus.test)
+    assert len(votes(loaded)) == 1

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.judging.conftest import SYSTEM, TM
+from tests.judging.conftest import SYSTEM, TM, command
 from tests.report.conftest import HOSTILE
 from tmcore import Study
 from tmcore.analysis.judging import bring_back
@@ -30,11 +30,11 @@ def save(page, name, folder):
 
 
 def test_two_raters_answer_offline_and_their_files_come_back(
-    browser, open_report, study, sample_data, tmlens, tmp_path
+    browser, open_report, study, sample_data, tmp_path
 ):
     sending = "report", sample_data / "matched", "--judge", 12, "--between", SYSTEM, "--between", TM, "--out"
-    tmlens(*sending, report := tmp_path / "report.html")
-    tmlens(*sending, alone := tmp_path / "alone.html", "--judge-only")
+    command(*sending, report := tmp_path / "report.html")
+    command(*sending, alone := tmp_path / "alone.html", "--judge-only")
     requests = []
 
     def start_browser():
@@ -82,7 +82,7 @@ def test_two_raters_answer_offline_and_their_files_come_back(
     assert back.annotations.notes == {1: "Awa Traoré: ★", 2: "Awa Traoré: 12 <b>is</b> wrong"}
     assert back.annotations.starred == {1}
     assert back.raters().iloc[0, :4].tolist() == ["Awa Traoré", "Ben", 12, pytest.approx(100 * 10 / 12)]
-    agreement = tmlens("table", "agreement", sample_data / "matched", *files, "--format", "json")
+    agreement = command("table", "agreement", sample_data / "matched", *files, "--format", "json")
     assert {row["pairs"] for row in json.loads(agreement.stdout)} == {12}
 
     page = open_report(report_bytes(back))

@@ -7,7 +7,7 @@ import pytest
 import sacrebleu
 from scipy import stats
 
-from tests.judging.conftest import SYSTEM, TM, answers_file, changed
+from tests.judging.conftest import SYSTEM, TM, answers_file, changed, command
 from tmcore.analysis.judging import bring_back
 from tmcore.analysis.judging.preferences import crossing
 from tmcore.catalogue import ANALYSES
@@ -148,14 +148,12 @@ def ratings(study):
 
 
 @pytest.mark.slow
-def test_the_command_gives_scipys_tau_for_ratings_from_elsewhere(
-    study, ratings, sample_data, tmlens, tmp_path
-):
+def test_the_command_gives_scipys_tau_for_ratings_from_elsewhere(study, ratings, sample_data, tmp_path):
     ratings.to_csv(tmp_path / "ratings.csv", index=False)
     arguments = sample_data / "matched", "--scores", f"human={tmp_path / 'ratings.csv'}", "--metric", "human"
 
     def table(name):
-        return pd.DataFrame(json.loads(tmlens("table", name, *arguments, "--format", "json").stdout))
+        return pd.DataFrame(json.loads(command("table", name, *arguments, "--format", "json").stdout))
 
     means = ratings.groupby(["system", "line"])["score"].mean()
     kendall = table("agreement").set_index("metric")["kendall"]

@@ -145,7 +145,7 @@ def _figures(study: Study, view: View) -> dict[str, Any]:
         },
         "legendNames": [plain(short_name(study, system)) for system in systems],
         "misaligned": [
-            f"{name} is misaligned, so it gets no verdict." if name in slipped else "" for name in systems
+            sentences.MISALIGNED.format(system=name) if name in slipped else "" for name in systems
         ],
     }
 

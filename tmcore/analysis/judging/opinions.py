@@ -98,7 +98,7 @@ def rated_names(study: Evaluation, metric: str) -> list[str]:
 
 OPINIONS = Need(
     "people's answers to blind comparisons, or scores of your own",
-    lambda study: any(_votes(study)) or bool(rated_metrics(study)),
+    lambda study: any(_votes(study)) or bool(study.own_scores),
 )
 
 
@@ -110,7 +110,7 @@ def ratings_for(study: Evaluation, metric: str | None) -> str | None:
     require(study, OPINIONS)
     if metric and metric_key(metric) in study.own_scores:
         return metric
-    return None if any(_votes(study)) else rated_metrics(study)[0]
+    return None if any(_votes(study)) else [*rated_metrics(study), *study.own_scores][0]
 
 
 def _blind_pairs(study: Evaluation) -> Iterator[JudgedPair]:

@@ -61,7 +61,7 @@ def comparisons_sheet(
     # A comma would end an item of the cell's list.
     choices = ["1", "2", *(said[name].replace(",", "") for name in ("both", "neither"))]
     question = f"{said['question']} ({' / '.join(choices)})"
-    rows = [[reading.sheet_mark(choices), said["source"], "1", "2", question, f"{said['name']} ↓"]]
+    rows = [[reading.sheet_mark(choices), said["source"], "1", "2", question, said["name"]]]
     rows += [[each.code, each.source, *each.candidates] for each in drawn]
 
     file = io.BytesIO()

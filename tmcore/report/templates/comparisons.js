@@ -59,7 +59,8 @@ class Comparisons {
 
   start() {
     // The second half of a double click would answer a sentence that nobody has read.
-    for (const button of this.buttons) button.addEventListener("click", (event) => event.detail > 1 || this.choose(button));
+    const isRepeat = (click) => click.detail > 1 && click.pointerType !== "touch";
+    for (const button of this.buttons) button.addEventListener("click", (click) => isRepeat(click) || this.choose(button));
     byId("step-back").addEventListener("click", () => this.goTo(this.at - 1));
     byId("step-on").addEventListener("click", () => this.goTo(this.at + 1));
     addEventListener("keydown", (event) => this.onKey(event));
