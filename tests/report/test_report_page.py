@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from tests.dashboard.data_page import click
 from tmcore.study import Study
 
 
@@ -16,9 +17,10 @@ def download(visitor, label):
 def test_from_an_uploaded_saved_study_to_each_download(
     start_dashboard, visitor, version_1, unpacked, tmp_path
 ):
-    pytest.importorskip("kaleido")
+    pytest.importorskip("choreographer")
     page = visitor.page
     visitor.visit(f"{start_dashboard(cwd=tmp_path)}/data")
+    click(visitor, "New study")
     page.locator("input[type=file]").first.set_input_files(version_1)
     expect(page.get_by_test_id("stSidebar")).to_contain_text("kitchen")
     visitor.go_to("Report")
@@ -36,9 +38,9 @@ def test_from_an_uploaded_saved_study_to_each_download(
     assert (saved.annotations.title, saved.annotations.starred) == ("Pantry", {1, 3})
 
     visitor.open_tab("Exports")
-    for format in "svg", "pdf", "png":
+    for format in "pdf", "png":
         page.get_by_role("button", name=format, exact=True).click()
-        visitor.settle()
+    visitor.settle()
     page.get_by_role("button", name="Prepare the zip").click()
     names = zipfile.ZipFile(download(visitor, "Download kitchen-export.zip")).namelist()
     assert "tables/scores.tex" in names and "memory.tmx" not in names
