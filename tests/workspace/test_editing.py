@@ -246,3 +246,22 @@ def test_an_upload_cannot_name_files_outside_itself(workspace, folder, tmp_path)
             archive.writestr(name, "\n".join(['source_lang = "en"', 'target_lang = "de"', *lines]))
         with pytest.raises(InputError, match=r"not found among the files|is outside the folder"):
             workspace.add_uploads(files({"a.zip": (tmp_path / "a.zip").read_bytes()})).open()
+
+
+def test_a_workspace_in_a_users_folder_spares_their_files(workspace):
+    theirs = [workspace.folder / name for name in ("studies/pilot/test.en", "benchmarks/a/b", "notes/c.json")]
+    for path in theirs:
+        path.parent.mkdir(parents=True)
+        path.write_text("mine")
+    workspace.delete(workspace.add_uploads(files(OTHER)))
+    workspace.tidy()
+    assert not workspace.studies() and [path.read_text() for path in theirs] == ["mine"] * 3
+
+
+def test_a_new_direction_of_a_benchmark_gets_the_others_settings(workspace, folder, tmp_path):
+    for name in "first", "second":
+        shutil.copytree(folder, tmp_path / "all" / name)
+    for study in workspace.add_from_disk([tmp_path / "all"]):
+        study.change_settings(seed=1)
+    shutil.copytree(folder, tmp_path / "all" / "third")
+    assert [study.settings.seed for study in workspace.add_from_disk([tmp_path / "all"])] == [1, 1, 1]

@@ -113,6 +113,17 @@ def test_notes_survive_edits_on_disk_other_options_and_a_move(workspace, folder)
     assert not list(workspace.folder.rglob("*.json"))
 
 
+def test_notes_stay_when_an_option_adds_an_output(workspace, folder, tmp_path):
+    by_options = {
+        split: [str(folder / f"{split}.{tag}") for tag in ("en", "de")] for split in ("train", "test")
+    }
+    for paths, options, lines in ([], by_options, 200), ([VERSION_1], {}, 4):
+        (tmp_path / "new.de").write_text("Ein Satz.\n" * lines)
+        write_note(workspace.add_from_disk(paths, options)[0], 2, "mine")
+        [study] = workspace.add_from_disk(paths, options | {"systems": [{"file": str(tmp_path / "new.de")}]})
+        assert "new" in study.corpus.systems and study.open().annotations.notes[2] == "mine"
+
+
 def test_a_note_lands_on_the_sentence_that_the_user_saw(workspace, folder):
     [study] = workspace.add_from_disk([folder])
     seen = study.corpus.test

@@ -27,7 +27,7 @@ _STYLE = Path(__file__).with_name("style.css")
 
 
 def _pages(shown: StoredStudy) -> dict[str, st.Page]:
-    has_overview = len(state.overview_studies()) > 1 and (APP_FOLDER / "pages" / "overview.py").exists()
+    has_overview = len(state.overview_studies()) > 1
     names = ["overview", *PAGES] if has_overview else PAGES
     home = "overview" if shown.benchmark and has_overview else "baselines"
     return {
@@ -57,26 +57,25 @@ def _offer_other_studies(shown: StoredStudy) -> None:
         )
 
 
-def _remarks(shown: StoredStudy, study: Study) -> list[str]:
-    opened, remarks = shown.opened(), [study.corpus.description]
-    if shown.record.recipe.sample:
-        remarks.append("Start a study of your own on the Data page.")
+def _describe(shown: StoredStudy, study: Study) -> None:
+    corpus, opened = study.corpus, shown.opened()
+    sizes = " · ".join(f"{name}&nbsp;{len(pairs):,}" for name, pairs in corpus.splits.items())
+    lines = [f"{text(corpus.source_lang)} to {text(corpus.target_lang)}", sizes]
     if opened.loaded.saved and study.annotations != opened.saved_annotations:
-        remarks.append("Its notes have changed here since its file was saved.")
-    return list(filter(None, remarks))
+        lines.append("**Its notes have changed here since its file was saved.**")
+    st.caption("  \n".join(lines))
 
 
 def _show_sidebar(shown: StoredStudy, study: Study | None) -> None:
     st.subheader(text(shown.name), anchor=False)
     if study:
-        corpus = study.corpus
-        sizes = " · ".join(f"{name}&nbsp;{len(pairs):,}" for name, pairs in corpus.splits.items())
-        st.caption(f"{text(corpus.source_lang)} to {text(corpus.target_lang)}  \n{sizes}")
+        _describe(shown, study)
     with st.container():
         _offer_other_studies(shown)
     if study:
         settings_form(study)
-        st.caption(text(" ".join(_remarks(shown, study))))
+        hint = " Start a study of your own on the Data page." if shown.record.recipe.sample else ""
+        st.caption(text(study.corpus.description + hint))
     elif (record := shown.readable_record) and (record.settings or record.options):
         # The settings may be the cause, and their form needs a study.
         st.button("Reset the settings", on_click=partial(shown.change_settings, **vars(Settings())))

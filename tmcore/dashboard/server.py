@@ -77,7 +77,7 @@ class Visit:
     def may_open(self, study: StoredStudy) -> bool:
         """A guest loses sight of the owner's files once the dashboard is started on others."""
         record = study.readable_record if self.is_guest and study not in self.launched else None
-        if not (record and record.recipe.paths):
+        if not (record and record.recipe.reads_disk) or record.recipe.sample:
             return True
         root = record.recipe.root_folder
         return root is not None and (root in (self.folder, data_sets_folder()) or self.workspace.holds(root))
@@ -153,6 +153,15 @@ class Server:
 
     def _begin(self, visitor: str, workspace: Workspace, folder: Path | None) -> Visit:
         workspace.tidy()
+        try:
+            studies = self._add_launched(workspace)
+        except InputError:
+            if visitor == OWNER:
+                raise
+            studies = []  # its files have been moved or spoilt since the start
+        return Visit(visitor, workspace, folder, studies)
+
+    def _add_launched(self, workspace: Workspace) -> list[StoredStudy]:
         launch = self._launch
         paths, returned = split_returned(list(map(Path, launch.paths)))
         if launch.has_study:
@@ -164,10 +173,10 @@ class Server:
             studies = []
         for study in studies:
             study.set_options(launch.settings)
-        if visitor == OWNER:
+        if workspace.folder == self._folder:  # collaborators' answers are for the owner alone
             for file in returned:
                 print(studies[0].add_answers(file))
-        return Visit(visitor, workspace, folder, studies)
+        return studies
 
 
 def _refuse_if_unusable(study: StoredStudy) -> None:

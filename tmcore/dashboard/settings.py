@@ -19,7 +19,8 @@ def _field(setting: Setting, value: Any, key: str) -> Any:
     label = (
         setting.label if setting.label.startswith("chrF") else setting.label[0].upper() + setting.label[1:]
     )
-    shared: dict[str, Any] = {"help": setting.help, "key": f"{key} {setting.name}"}
+    # With its value in its key, a field is made anew when another tab changes that setting.
+    shared: dict[str, Any] = {"help": setting.help, "key": f"{key} {setting.name} {value}"}
     if setting.kind is bool:
         return st.checkbox(label, value, **shared)
     if setting.choices:
@@ -32,23 +33,29 @@ def _field(setting: Setting, value: Any, key: str) -> Any:
     return st.text_input(label, value or "", placeholder=setting.unset, **shared).strip() or None
 
 
+def _described(setting: Setting, value: object) -> str:
+    if setting.kind is bool:
+        return f"{setting.label} {'on' if value else 'off'}"
+    return f"{setting.label} {value}"
+
+
 def settings_form(study: Study) -> None:
     now = vars(study.settings)
-    changed = [f"{each.label} {now[name]}" for name, each in SETTINGS.items() if now[name] != each.default]
+    changed = [_described(each, now[name]) for name, each in SETTINGS.items() if now[name] != each.default]
     with st.container():
         if changed:
             st.caption(text(f"Changed settings: {', '.join(changed)}"))
     # A new key gives new fields, which is the only way to drop what was typed but not applied.
-    key = f"settings {state.shown_name()} {now} {st.session_state.setdefault(_RESETS, 0)}"
+    key = f"settings {state.shown_name()} {st.session_state.setdefault(_RESETS, 0)}"
     if not (fold := unfolded("Settings", "settings")):  # its fields would slow down every click
         return
     with fold, st.form(key, border=False):
         buttons = st.container(horizontal=True)
-        changes = {setting.name: _field(setting, now[setting.name], key) for setting in _IN_ORDER}
+        typed = {setting.name: _field(setting, now[setting.name], key) for setting in _IN_ORDER}
+        changes = {name: value for name, value in typed.items() if value != now[name]}
         if buttons.form_submit_button("Apply", type="primary"):
             with showing_errors():
-                if changes["bertscore_model"] != now["bertscore_model"]:
-                    state.check_model(changes["bertscore_model"])
+                state.check_model(changes.get("bertscore_model"))
                 state.change_settings(**changes)
                 st.rerun()
         if buttons.form_submit_button("Reset"):

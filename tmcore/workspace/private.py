@@ -14,6 +14,10 @@ from tmcore.errors import InputError
 from tmcore.files import write_bytes
 from tmcore.saved import as_json
 
+# Both a glob and a regular expression. TMLENS_WORKSPACE may name a folder that also holds the user's files,
+# so only what is named like this is ever tidied away.
+ID_PATTERN = "[0-9a-f]" * 10
+
 
 def old_notes_folder() -> Path:
     """Where notes were kept before there was a workspace."""

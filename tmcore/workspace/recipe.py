@@ -12,6 +12,7 @@ from tmcore.corpus.inputs import STUDY_FILE, Inputs
 from tmcore.corpus.loading import build_corpus, open_plan
 from tmcore.corpus.plan import Plan, Role
 from tmcore.corpus.sources import DataFile
+from tmcore.corpus.study_file import ROLE_KEYS
 from tmcore.errors import InputError
 from tmcore.locations import SAMPLE_FOLDER
 
@@ -72,7 +73,7 @@ class Recipe:
         stated, unchanged = set(map(role_key, self.roles)), set(before.roles)
 
         def is_final(role: Role) -> bool:
-            is_upload = not self.places or role.file in self.added
+            is_upload = not self.reads_disk or role.file in self.added
             return is_upload or role_key(role) in stated or role not in unchanged
 
         return replace(self, roles=list(filter(is_final, roles)))
@@ -89,6 +90,11 @@ class Recipe:
     @property
     def places(self) -> list[Path]:
         return [SAMPLE_FOLDER / self.sample] if self.sample else list(map(Path, self.paths))
+
+    @property
+    def reads_disk(self) -> bool:
+        """Tell whether any of its files lies outside the workspace's uploads."""
+        return bool(self.places) or any(key in self.options for key in ROLE_KEYS)
 
     @property
     def root_folder(self) -> Path | None:
@@ -161,7 +167,8 @@ def _open(recipe: Recipe, open_upload: OpenUpload) -> Loaded:
         benchmark = find_benchmark(recipe.places[0], recipe.root_folder)
         for direction in benchmark.directions if benchmark else ():
             if direction.name == recipe.direction:
-                return Loaded(*direction.open())
+                inputs, plan = direction.open()
+                return Loaded(inputs, plan.accepted() if recipe.options.get("accept_guess") else plan)
         raise InputError(f"{recipe.places[0].name} no longer has the direction {recipe.direction}.")
     if saved_file := find_saved(files, recipe.root_folder):
         saved = load_corpus(files, root=recipe.root_folder, **recipe.options)

@@ -249,10 +249,12 @@ def _origin(recipe: Recipe, loaded: Loaded) -> list[str]:
     """Name the test set's file on disk and the direction. Uploads have none."""
     plan = loaded.plan
     sides = [*plan.used("source", "test"), *plan.used("target", "test")]
-    if not (sides and recipe.places):
+    if not sides:
         return []
-    file = loaded.inputs.files[sides[0].file].identity or str(recipe.places[0])  # a zip's member has no path
-    return [file, plan.source_lang, plan.target_lang]
+    # A zip's member has no path of its own.
+    paths = [loaded.inputs.files[sides[0].file].identity, *map(str, recipe.places)]
+    path = next(filter(None, paths), "")
+    return [path, plan.source_lang, plan.target_lang] if path else []
 
 
 def _files_revision(record: Record) -> str:

@@ -30,6 +30,6 @@ def unpack_benchmark(file: DataFile, place: Path) -> Path | None:
 
 def keep_only(parent: Path, needed: Collection[Path]) -> None:
     """Remove the unpacked zips that hold none of the `needed` folders."""
-    for place in parent.glob("*"):
+    for place in parent.glob(private.ID_PATTERN):
         if not any(folder.is_relative_to(place) for folder in needed):
             shutil.rmtree(place)

@@ -1,5 +1,6 @@
 """A workspace: the folder that holds one user's studies. docs/workspace.md describes its files."""
 
+import hashlib
 import re
 import secrets
 import shutil
@@ -31,7 +32,7 @@ from tmcore.workspace.recipe import Recipe
 from tmcore.workspace.record import FILE_NAME, Record
 from tmcore.workspace.stored_study import StoredStudy
 
-_ID = re.compile(r"[a-z0-9]{1,40}")
+_ID = re.compile("|".join([private.ID_PATTERN, *SAMPLES]))
 
 
 class Workspace:
@@ -49,8 +50,7 @@ class Workspace:
 
     def studies(self) -> list[StoredStudy]:
         """List the studies by name, with the directions of a benchmark together."""
-        found = [StoredStudy(self, path.parent.name) for path in self.folder.glob(f"studies/*/{FILE_NAME}")]
-        return sorted(found, key=lambda study: (study.benchmark, study.name.casefold(), study.id))
+        return sorted(self._stored(), key=lambda study: (study.benchmark, study.name.casefold(), study.id))
 
     def find(self, id: str) -> StoredStudy | None:
         study = StoredStudy(self, id)
@@ -93,14 +93,14 @@ class Workspace:
         recipe = Recipe(options=options, root=str(root or ""))
         if file := find_saved(list(paths), root):  # copied, since its notes go on here
             content = file.read()
-            id = _id_of(text_digest([content.decode("latin-1")]), options)
-            return [self._add(id, recipe, [in_memory(file.name, content)], must_open=True)]
+            notes = _id_of(hashlib.sha256(content).hexdigest())  # the same whatever the options add
+            copy = [in_memory(file.name, content)]
+            return [self._add(_id_of(notes, options), recipe, copy, must_open=True, notes=notes)]
         # A link's own name may tell its role, so only a lone path is resolved.
-        written = (
-            real if len(real) == 1 else [Path(root or "", path.expanduser()).absolute() for path in paths]
-        )
-        recipe = replace(recipe, paths=list(map(str, written)))
-        if len(real) == 1 and options.keys() <= {"nfc"} and (benchmark := find_benchmark(real[0], root)):
+        as_written = [Path(root or "", path.expanduser()).absolute() for path in paths]
+        recipe = replace(recipe, paths=list(map(str, real if len(real) == 1 else as_written)))
+        may_be_benchmark = len(real) == 1 and options.keys() <= {"nfc", "accept_guess"}
+        if may_be_benchmark and (benchmark := find_benchmark(real[0], root)):
             return self._add_benchmark(benchmark, recipe)
         return [self._add(_id_of(recipe.paths, options), recipe, must_open=True)]
 
@@ -117,14 +117,15 @@ class Workspace:
 
     def tidy(self) -> None:
         """Remove what a killed dashboard left half-written. Studies that are being changed are skipped."""
-        for folder in self.folder.glob("studies/*"):
+        for folder in self.folder.glob(f"studies/{private.ID_PATTERN}"):
             study = StoredStudy(self, folder.name)
-            with suppress(Timeout, InputError), study.lock().acquire(blocking=False):
+            with suppress(Timeout), study.lock().acquire(blocking=False):
                 if not study.exists:
                     shutil.rmtree(folder)
-                    continue
+        for study in self._stored():
+            with suppress(Timeout, InputError), study.lock().acquire(blocking=False):
                 study.uploads.keep_only(study.record.digests)
-                for path in partial_files(folder):
+                for path in partial_files(study.folder):
                     path.unlink()
         self._remove_unused_benchmarks()
         with private.lock(self.folder, "notes"):
@@ -173,9 +174,11 @@ class Workspace:
                 return record.notes
         return None
 
+    def _stored(self) -> list[StoredStudy]:
+        return [study for path in self.folder.glob("studies/*") if (study := self.find(path.name))]
+
     def _records(self, without: StoredStudy | None = None) -> list[Record]:
-        studies = (StoredStudy(self, path.parent.name) for path in self.folder.glob(f"studies/*/{FILE_NAME}"))
-        return [record for study in studies if study != without and (record := study.readable_record)]
+        return [record for study in self._stored() if study != without and (record := study.readable_record)]
 
     def _add_zipped_benchmark(self, file: DataFile) -> list[StoredStudy]:
         try:
@@ -187,7 +190,7 @@ class Workspace:
 
     def _remove_unused_benchmarks(self) -> None:
         with suppress(Timeout), private.lock(self.folder, "benchmarks").acquire(blocking=False):
-            records = [study.readable_record for study in self.studies()]
+            records = [study.readable_record for study in self._stored()]
             if all(records):  # a damaged study may need one
                 roots = [record.recipe.root_folder for record in records if record]
                 unpacked.keep_only(self.folder / "benchmarks", list(filter(None, roots)))
@@ -198,6 +201,10 @@ class Workspace:
             raise InputError(
                 f"{benchmark.name} has no direction to open. {' '.join(benchmark.failed.values())}"
             )
+        siblings = [
+            record for record in self._records() if record.benchmark and record.recipe.paths == recipe.paths
+        ]
+        settings = siblings[0].settings if siblings else {}
         studies = []
         for direction in benchmark.directions:
             study = StoredStudy(self, _id_of(recipe.paths, recipe.options, direction.name))
@@ -205,18 +212,25 @@ class Workspace:
             watched = sorted({*recipe.paths, *map(str, files)})
             with study.lock():
                 if study.exists:
-                    study.write(replace(study.record, watched=sorted({*study.record.watched, *watched})))
+                    old = study.record
+                    own = replace(old.recipe, root=recipe.root)
+                    study.write(replace(old, recipe=own, watched=sorted({*old.watched, *watched})))
                 else:
-                    name, own = (
-                        self.free_name(direction.name, study),
-                        replace(recipe, direction=direction.name),
+                    name = self.free_name(direction.name, study)
+                    own = replace(recipe, direction=direction.name)
+                    study.write(
+                        Record(own, _new_id(), name, benchmark.name, settings=settings, watched=watched)
                     )
-                    study.write(Record(own, _new_id(), name, benchmark.name, watched=watched))
             studies.append(study)
         return studies
 
     def _add(
-        self, id: str, recipe: Recipe, files: Sequence[DataFile] = (), must_open: bool = False
+        self,
+        id: str,
+        recipe: Recipe,
+        files: Sequence[DataFile] = (),
+        must_open: bool = False,
+        notes: str = "",
     ) -> StoredStudy:
         study = StoredStudy(self, id)
         with study.lock():
@@ -224,7 +238,7 @@ class Workspace:
                 record = study.record
                 study.write(replace(record, recipe=replace(record.recipe, root=recipe.root)))
                 return study
-            study.write(Record(replace(recipe, uploads=study.uploads.store(files)), _new_id()))
+            study.write(Record(replace(recipe, uploads=study.uploads.store(files)), notes or _new_id()))
         try:
             loaded = study.opened().loaded
             if must_open and not loaded.has_files:
