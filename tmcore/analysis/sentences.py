@@ -8,6 +8,7 @@ import pandas as pd
 
 from tmcore.analysis.comparison import TIE
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.remembering import remembered, stored
 from tmcore.analysis.view import View
 from tmcore.retrieval.search import Matches
@@ -38,9 +39,16 @@ def gains(
 
 
 def shares(study: Evaluation, tm: str | None = None, metric: str = "chrf") -> pd.DataFrame:
-    """For each system, on how many scored sentences it is at least as good as `tm`, by default the best."""
+    """For each system, on how many scored sentences it is at least as good as `tm`, by default the best.
+
+    A misaligned system has no count.
+    """
     view = View.resolve(study, metric, tm=tm)
-    return _shares(study, view.tm, view.metric)
+    table = _shares(study, view.tm, view.metric)
+    if slipped := misaligned(study):
+        table = table.astype({"at least as good": "Int64"})
+        table.loc[table["system"].isin(slipped), ["at least as good", "percent"]] = None
+    return table
 
 
 @stored
