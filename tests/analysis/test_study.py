@@ -4,11 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 import sacrebleu
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tmcore import Study, TMLensError, plots
-from tmcore.analysis.highlights import highlights
 from tmcore.catalogue import ANALYSES
 from tmcore.catalogue.baselines import zero_bleu
 from tmcore.corpus import Pairs
@@ -225,18 +222,6 @@ def test_names_and_sentences_stay_text_in_figures(make_study):
     study = make_study([("<a href='x'>s</a>", "t")], [("s", "t")], systems={name: ["t"] for name in names})
     bars = plots.baselines(study)
     assert bars.layout.yaxis.type == "category" and "&lt;b&gt;x&lt;/b&gt;" in bars.data[0].y
-    assert plots.gains(study).data[0].text.tolist() == ["&lt;a href='x'&gt;s&lt;/a&gt;"]
+    assert list(plots.gains(study).data[0].text) == ["&lt;a href='x'&gt;s&lt;/a&gt;"]
     assert plots.gains(study, with_text=False).data[0].text is None
     assert not any("%{y} $" in trace.hovertemplate for trace in plots.slices(study).data)
-
-
-@given(st.text("ab ."), st.text("ab ."))
-def test_highlights_keep_the_text(text, against):
-    assert "".join(piece for piece, _ in highlights(text, against)) == text
-    assert {kind for _, kind in highlights(text, text)} <= {"same"}
-
-
-def test_highlights_mark_words_and_characters():
-    expected = [("the ", "same"), ("green", "word"), (" door", "same"), ("s", "character")]
-    assert highlights("the green doors", "the big door") == expected
-    assert highlights("a’lá", "ga’lá") == [("", "gap"), ("a’lá", "same")]

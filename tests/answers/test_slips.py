@@ -7,6 +7,7 @@ import pytest
 from tmcore import Study
 from tmcore.analysis.faults.inspection import misaligned, realigned_rows
 from tmcore.analysis.headline import headline
+from tmcore.analysis.unleaked import with_test_rows
 from tmcore.analysis.view import View
 from tmcore.corpus import Pairs
 
@@ -75,6 +76,22 @@ def test_another_order_or_test_set_is_misaligned(study_of, corpus, good):
     assert {finding.kind for finding in study.checks() if finding.where == "shuffled"} == {"unaligned"}
 
 
+def test_documents_in_another_order_are_put_back(study_of, good):
+    documents = [good[start : start + 20] for start in range(0, len(good), 20)]
+    output = [line for document in random.Random(0).sample(documents, len(documents)) for line in document]
+    study = study_of({"mt": output})
+    rows = realigned_rows(study, "mt")
+    assert np.mean([row >= 0 and output[row] == line for row, line in zip(rows, good, strict=True)]) > 0.97
+    assert "times, from about line" in headline(View.resolve(study))
+
+
+def test_a_slip_is_found_in_a_dozen_lines(corpus):
+    short = with_test_rows(corpus, range(12))
+    fine = short.systems["t5-small"]
+    study = Study(replace(short, systems={"fine": fine, "mt": cut(fine, 3, 1, corpus.dev.target)}))
+    assert (misaligned(study), slips_of(study, "mt")) == (["mt"], [(4, 1)])
+
+
 def test_a_system_that_is_only_bad_is_not_misaligned(study_of, corpus, good):
     draw, sample = random.Random(0), study_of({})
     words = " ".join(corpus.train.target).split()
@@ -126,6 +143,15 @@ def test_real_outputs_have_no_slip_until_one_is_planted(real_study, name):
     assert np.median(errors) <= 1 and max(errors) <= 60
 
 
+@pytest.mark.parametrize("size", [10, 40, 150])
+def test_short_test_sets_raise_no_false_slip(real_study, size):
+    for name in "es-tar", "de-rm", "fr-bam":
+        for start in 0, 170, 340:
+            assert (
+                misaligned(Study(with_test_rows(real_study(name).corpus, range(start, start + size)))) == []
+            )
+
+
 def test_a_slip_is_found_in_text_without_spaces(real_data):
     corpus = Study.load(real_data / "en-ja").corpus
     rough = [line[::2] + line[: len(line) // 2] for line in corpus.test.target]
@@ -145,5 +171,6 @@ def test_twelve_outputs_of_fr_mos_slip_and_realigned_eight_beat_the_tm(real_stud
         for name, lines in study.corpus.systems.items()
     }
     realigned = Study(replace(study.corpus, systems=mended))
+    assert "Realigned, the best of them would score 27.5 chrF." in headline(View.resolve(study))
     assert (realigned.standing()["against_tm"] == "better").sum() == 8
     assert max(realigned.corpus_scores("chrf", study.systems)) == pytest.approx(27.6, abs=0.2)

@@ -89,6 +89,13 @@ def test_a_slip_is_found_about_where_it_starts(clean, shift):
         assert ("behind" in finding.message) == (shift > 0)
 
 
+def test_a_split_that_slips_far_is_found(clean):
+    lines = clean.train.target
+    train = replace(clean.train, target=[*lines[:200], *lines[230:], *clean.dev.target[:30]])
+    [finding] = found(replace(clean, train=train), "slipped")
+    assert "30 lines ahead of the source" in finding.message
+
+
 def test_a_short_slip_is_found_in_a_large_file(real_data):
     corpus = load_corpus(real_data / "de-hsb")
     lines = corpus.train.target

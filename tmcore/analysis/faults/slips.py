@@ -94,10 +94,11 @@ class SlipFinder:
         rows = range(max(start, -shift), min(stop, self.size - shift))
         return sum(self.sources[row] == self.sources[row + shift] != "" for row in rows) > len(rows) / 2
 
-    def references_slip(self, start: int, stop: int, shift: int) -> bool:
-        """Whether these sources fit the references `shift` lines further on better than their own."""
+    def references_slip(self, stretch: Stretch) -> bool:
+        """Whether the stretch's sources fit the references at its shift better than their own."""
         lengths = self.source_lengths, self.reference_lengths
-        return _is_clear((_misfits(*lengths, 0) - _misfits(*lengths, shift))[start:stop], 2)
+        lead = _misfits(*lengths, 0) - _misfits(*lengths, stretch.shift or 0)
+        return _is_clear(lead[stretch.start : stretch.stop], 2)
 
 
 class _Alignment:
@@ -110,11 +111,9 @@ class _Alignment:
     def slips_and_owners(self) -> tuple[list[Slip], np.ndarray]:
         read = [stretch for stretch in map(self._read, self.path) if stretch]
         stretches = self._with_exact_cuts(_joined(_without_chance_runs(_without_added_lines(read))))
-        slips = []
-        for at, (start, stop, shift) in enumerate(stretches):
-            if shift and self.test.references_slip(start, stop, shift):
-                slips.append(Slip("references", start + 1, stop, shift))
-                stretches[at] = Stretch(start, stop, 0)
+        of_references = self._of_references(stretches)
+        slips = [Slip("references", start + 1, stop, shift or 0) for start, stop, shift in of_references]
+        stretches = [each._replace(shift=0) if each in of_references else each for each in stretches]
         owners = self._owners(stretches)
         for start, stop, shift in stretches:
             if shift is None:
@@ -122,6 +121,12 @@ class _Alignment:
             elif shift and len(placed := owners[(owners >= start) & (owners < stop)]):
                 slips.append(Slip("shifted", int(placed[0]) + min(shift, 0) + 1, stop, shift))
         return slips, owners
+
+    def _of_references(self, stretches: list[Stretch]) -> list[Stretch]:
+        """The stretches that are shifted because the references slip. Among many others, a few are chance."""
+        shifted = [each for each in stretches if each.shift]
+        found = list(filter(self.test.references_slip, shifted))
+        return found if 2 * sum(each.size for each in found) >= sum(each.size for each in shifted) else []
 
     def _read(self, stretch: Stretch) -> Stretch | None:
         """What a stretch of the path means. None is one that is only poor, and so joins its neighbours."""

@@ -14,7 +14,7 @@ def headline(view: View, test: str = "randomisation") -> str:
 
 
 def headline_parts(view: View, test: str = "randomisation") -> list[str]:
-    """The headline as a few short paragraphs, the most important first."""
+    """The headline as a few short paragraphs. The count of systems that beat the TM is in the first two."""
     study = view.study
     if not study.corpus.has_references:
         return ["There is nothing to score yet. Add a test set with references."]
@@ -24,6 +24,10 @@ def headline_parts(view: View, test: str = "randomisation") -> list[str]:
     if view.metric in study.withheld:
         return [f"{view.label} is withheld. {study.withheld[view.metric]}"]
     return list(filter(None, _paragraphs(Facts(view, test))))
+
+
+def _as_one(warnings: list[str]) -> str:
+    return " ".join(filter(None, warnings))
 
 
 def _paragraphs(facts: Facts) -> list[str]:
@@ -36,10 +40,10 @@ def _paragraphs(facts: Facts) -> list[str]:
         on_floors = floors.what_fails(facts)
     if leaks.changes_the_answer(facts):
         on_leaks = [leaks.without_leaks(facts), leaks.with_leaks(facts)]
-        return [*before, *on_leaks, on_floors, disagreement(facts, facts.unleaked), *after]
+        return [_as_one(before), *on_leaks, on_floors, disagreement(facts, facts.unleaked), *after]
     (before if leaks.is_large(facts) else after).append(leaks.remark(facts))
     main = f"{leaks.left_out(facts)} {against_tm(facts)}".strip()
-    return [*before, main, on_floors, disagreement(facts, facts.whole), *after]
+    return [_as_one(before), main, on_floors, disagreement(facts, facts.whole), *after]
 
 
 def floor_answer(view: View) -> str:

@@ -60,5 +60,5 @@ def remark(facts: Facts) -> str:
         return _how_much(facts)
     result = f"{tm} scores {facts.with_unit(tm, rows)}"
     if verdicts:
-        result += f" and {relations(changed, 'it') or 'no verdict changes'}"
+        result += f", and {relations(changed, 'it') or 'no verdict changes'}"
     return f"{_how_much(facts)} Without those lines, {result}."

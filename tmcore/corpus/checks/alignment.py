@@ -12,7 +12,10 @@ from tmcore.corpus.checks.finding import Finding
 from tmcore.corpus.model import counted
 
 _NEAR_SHIFTS = (1, -1, 2, -2, 3, -3)
-_BLOCK = 80  # lines whose lengths are enough to find their place anywhere in a file
+_BLOCK = 80  # lines whose lengths are enough to find their place far away
+_BLOCKS_TRIED = 4
+_FURTHEST = 5000  # lines
+_CLOSE_FIT = 0.75  # a correlation of lengths
 _MIN_LINES = 6
 _STANDARD_ERRORS = 6  # so many, because every shift is tried and neighbouring lines are alike
 _NUMBERS_UP_TO_LINES = 20_000  # in a longer file, lengths alone tell enough
@@ -46,16 +49,15 @@ def shift_of_lengths(lengths: np.ndarray, others: np.ndarray, start: int) -> int
     return best - unshifted if correlations[best] > needed else 0
 
 
-def _far_shift(left: np.ndarray, right: np.ndarray, misfits: np.ndarray) -> int:
-    """Where the block of lines that fits worst belongs, if it fits no better than unrelated lines would."""
+def _far_shifts(left: np.ndarray, right: np.ndarray, misfits: np.ndarray) -> Iterator[int]:
+    """The shifts at which the few blocks of lines that fit worst would fit well."""
     blocks = misfits[: len(misfits) // _BLOCK * _BLOCK].reshape(-1, _BLOCK).mean(axis=1)
-    if not len(blocks) or blocks.max() < 0.6:
-        return 0
-    start = _BLOCK * int(blocks.argmax())
-    rows = slice(start, start + _BLOCK)
-    shift = shift_of_lengths(left[rows], right, start)
-    there = np.roll(right, -shift)[rows]
-    return shift if there.std() > 0 and np.corrcoef(left[rows], there)[0, 1] > 0.75 else 0
+    for start in (_BLOCK * np.argsort(-blocks)[:_BLOCKS_TRIED]).tolist():
+        first, rows = max(0, start - _FURTHEST), slice(start, start + _BLOCK)
+        if shift := shift_of_lengths(left[rows], right[first : start + _FURTHEST], start - first):
+            there = right.take(np.arange(start, start + _BLOCK) + shift, mode="wrap")
+            if there.std() > 0 and np.corrcoef(left[rows], there)[0, 1] > _CLOSE_FIT:
+                yield shift
 
 
 def _numbers(texts: Sequence[str]) -> np.ndarray:
@@ -75,7 +77,7 @@ def _find_slip(left: np.ndarray, right: np.ndarray, numbers: tuple[np.ndarray, .
     own = misfit(0)
     by_chance = math.sqrt(2 * math.log(len(left) * len(_NEAR_SHIFTS))) + 1  # standard errors
     slips = []
-    for shift in sorted({*_NEAR_SHIFTS, _far_shift(left, right, own)} - {0}):
+    for shift in sorted({*_NEAR_SHIFTS, *_far_shifts(left, right, own)}):
         gains = own - misfit(shift)
         totals = np.concatenate([[0], np.cumsum(gains - _EVIDENCE_PER_LINE, dtype=np.float64)])
         stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
