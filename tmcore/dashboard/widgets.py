@@ -17,6 +17,7 @@ from tmcore.dashboard import picks, state
 from tmcore.dashboard.figure_downloads import download_figure
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.prefetch import prefetch
+from tmcore.dashboard.quick_figures import drawn_once
 from tmcore.dashboard.terms import explained
 from tmcore.errors import MissingExtraError, MissingInput, TMLensError
 from tmcore.metrics.specs import METRICS
@@ -215,9 +216,9 @@ def show_figure(
     elif figure.layout.dragmode is None:
         figure.layout.dragmode = False  # a slip of the hand must not zoom into rows of names
     if key:
-        figure.layout.meta = {"pick": key}
-    figure.layout.datarevision = 1  # or the browser draws it twice, since streamlit copies its data
-    st.plotly_chart(figure, theme=None, config=config, alt=caption or None)
+        figure.layout.meta = key
+    with drawn_once(figure) as shown:
+        st.plotly_chart(shown, theme=None, config=config, alt=caption or None)
     with st.container(horizontal=True):
         show_caption(caption)
         download_figure(figure, name, for_download)

@@ -52,7 +52,7 @@ def _quote_sources(study: Evaluation, figure: go.Figure, x: str, y: str, with_te
 def _sentence_figure(x: str, y_lines: Sequence[str]) -> go.Figure:
     """The legend has a line for each entry, so that long names cannot run into each other."""
     figure = new_figure(
-        x, height=440, dragmode="select", showlegend=True, margin={"l": 90, "t": 76, "b": 56, "r": 26}
+        x, height=440, dragmode="select", showlegend=True, margin={"l": 90, "t": 86, "b": 56, "r": 26}
     )
     figure.layout.yaxis.title.text = "<br>".join(map(plain, y_lines))
     # A click on the legend could hide only the marks, and not their crowd.
