@@ -47,7 +47,7 @@ def rows_figure(names: Sequence[str], x: str = "") -> go.Figure:
         "showgrid": False,
         "ticklabelstandoff": 6,
     }
-    margin = {"l": 30 + round(_CHARACTER_PIXELS * widest), "t": 46, "b": 56}
+    margin = {"l": 34 + round(_CHARACTER_PIXELS * widest), "t": 46, "b": 56}
     return new_figure(x, height=102 + row_height * max(2, len(names)), yaxis=axis, margin=margin)
 
 
