@@ -156,7 +156,7 @@ def results_so_far(
     own = {member.name: replace(member.settings, **changes) for member in members}
     shared = replace(shared or members[0].settings, **changes)
     used = {name: same_settings(settings, shared) for name, settings in own.items()}
-    run, task = _Run(members, empty.metrics, store), f"Scoring {len(members):,} studies"
+    run, task = _Run(members, empty.metrics, store), f"Scoring the studies ({len(members):,})"
     finished: dict[str, Finished] = {}
     errors: dict[str, Exception] = {}
     threads = ThreadPoolExecutor(run.at_once + 1)  # one more reads ahead
