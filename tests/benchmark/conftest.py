@@ -47,14 +47,17 @@ def write_pair(folder, pair):
             write_lines(folder / "outputs" / f"{system}_{other}_{lang}.txt", lines)
 
 
-@pytest.fixture(scope="session")
-def benchmark(tmp_path_factory):
+def write_benchmark(folder):
     """Eight directions. Most of de-pl's test set leaks, and one output of de-tr has slipped."""
-    folder = tmp_path_factory.mktemp("benchmark")
     for pair in PAIRS:
         write_pair(folder, pair)
     (folder / "benchmark.toml").write_text(BENCHMARK_FILE)
     return folder
+
+
+@pytest.fixture(scope="session")
+def benchmark(tmp_path_factory):
+    return write_benchmark(tmp_path_factory.mktemp("benchmark"))
 
 
 @pytest.fixture

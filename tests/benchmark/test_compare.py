@@ -1,11 +1,12 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from tmcore import Study, TMLensError
-from tmcore.benchmark import running, wording
+from tmcore.benchmark import figures, running, wording
 from tmcore.benchmark.comparing import compare
 from tmcore.benchmark.paper import as_plain_data
 from tmcore.benchmark.places import Places, ProcessDied
@@ -143,3 +144,14 @@ def test_mafand(real_data):
     assert table.loc["zul-en", ["beat the TM", "beat it without leaks"]].tolist() == ["0 of 17", "17 of 17"]
     assert table.loc["fr-mos", "best system"].startswith("transformer")
     assert found.ranking()["system"][0] == "m2m100_rel_news_newsft"
+
+
+@pytest.mark.parametrize(("copies", "first_row"), [(1, "strong"), (4, "de-fi 0")])
+def test_the_heat_map_turns_when_there_are_many_directions(results, copies, first_row):
+    finished = [replace(each, name=f"{each.name} {n}") for n in range(copies) for each in results.finished]
+    cells, texts = figures.leads(replace(results, finished=finished), "chrf").data
+    shown = dict(zip(map(tuple, cells.customdata), texts.text, strict=True))
+    assert cells.y[0] == first_row and len(shown) == 5 * 8 * copies
+    lead = results.cells().set_index(["direction", "system"]).loc[("fi-de", "strong"), "lead"]
+    assert shown["fi-de 0", "strong"] == f"{lead:+.1f}"
+    assert shown["de-tr 0", "strong"] == wording.MISALIGNED and shown["de-tr 0", ""] == ""

@@ -10,6 +10,8 @@ from tmcore.metrics.specs import metric_decimals, metric_label
 from tmcore.plots.rows import heat_map
 from tmcore.plots.theme import BLUE, GREY, new_figure, plain
 
+_COLUMNS_WITH_NUMBERS = 12  # narrower cells hold only their marks
+
 
 def _systems_in_order(results: BenchmarkResults, metric: str) -> list[str]:
     """The ranked ones, and then the rest by their mean lead."""
@@ -18,28 +20,28 @@ def _systems_in_order(results: BenchmarkResults, metric: str) -> list[str]:
 
 
 def _described(cells: pd.DataFrame, metric: str, without_leaks: bool) -> pd.DataFrame:
-    """Add each cell's `value`, its `text` with marks, and the sentence to `hover`."""
+    """Add each cell's `value`, that as a `number`, its `marks`, and the sentences to `hover`."""
     prefix, verdict = ("unleaked_", "without_leaks") if without_leaks else ("", "against_tm")
     places, changed = metric_decimals(metric), wording.is_changed_by_leaks(cells)
-    texts, hovers = [], []
+    cells = cells.assign(value=cells[f"{prefix}lead"].mask(cells["misaligned"]))
+    added = []
     for cell, is_changed in zip(cells.to_dict("records"), changed, strict=True):
-        score, lead = cell[f"{prefix}score"], cell[f"{prefix}lead"]
         marks = {}
+        if cell["misaligned"]:
+            marks[wording.MISALIGNED] = "Misaligned with the test set."
         if cell[verdict] == "within noise":
             marks[wording.NOISE] = "Within noise of the TM."
         if cell["against_floor"] in ("within noise", "worse"):
             marks[wording.UNDER_FLOOR] = "No better than a floor."
         if is_changed and not without_leaks:
-            marks[wording.LEAK] = (
-                f"Without leaks: {cell['without_leaks']} ({cell['unleaked_lead']:+.{places}f})."
-            )
-        number = "" if pd.isna(lead) else f"{lead:+z.{places}f}"
-        if cell["misaligned"]:
-            number, marks = "", {wording.MISALIGNED: "Misaligned with the test set."}
-        texts.append(f"{number} {''.join(marks)}".strip())
+            lead = f"{cell['unleaked_lead']:+z.{places}f}"
+            marks[wording.LEAK] = f"Without leaks: {cell['without_leaks']} ({lead})."
+        score = cell[f"{prefix}score"]
         scored = "no score" if pd.isna(score) else f"{score:.{places}f} {metric_label(metric)}"
-        hovers.append(" ".join([f"{cell['system']} in {cell['direction']}: {scored}.", *marks.values()]))
-    return cells.assign(value=cells[f"{prefix}lead"].mask(cells["misaligned"]), text=texts, hover=hovers)
+        number = "" if pd.isna(cell["value"]) else f"{cell['value']:+z.{places}f}"
+        said = f"{cell['system']} in {cell['direction']}: {scored}" + (f", lead {number}." if number else ".")
+        added.append((number, "".join(marks), " ".join([said, *marks.values()])))
+    return cells.join(pd.DataFrame(added, cells.index, ["number", "marks", "hover"]))
 
 
 def leads(results: BenchmarkResults, metric: str, without_leaks: bool = False) -> go.Figure | None:
@@ -47,17 +49,24 @@ def leads(results: BenchmarkResults, metric: str, without_leaks: bool = False) -
     cells = results.cells(metric)
     if cells["lead"].isna().all():
         return None
-    systems, directions = _systems_in_order(results, metric), list(cells["direction"].unique())
-    grid = _described(cells, metric, without_leaks).pivot(index="system", columns="direction")
-    values, texts, hovers = (grid[name].loc[systems, directions] for name in ("value", "text", "hover"))
-    present = set(zip(cells["direction"], cells["system"], strict=True))
-    clicks = [[each, name if (each, name) in present else ""] for name in systems for each in directions]
+    order = {"system": _systems_in_order(results, metric), "direction": list(cells["direction"].unique())}
+    rows, columns = "system", "direction"
+    if len(order[columns]) > max(_COLUMNS_WITH_NUMBERS, len(order[rows])):
+        rows, columns = columns, rows
+    cells = _described(cells, metric, without_leaks)
+    has_room = len(order[columns]) <= _COLUMNS_WITH_NUMBERS
+    cells["text"] = (cells["number"] + " " + cells["marks"]).str.strip() if has_room else cells["marks"]
+    grid = cells.assign(name=cells["system"]).pivot(index=rows, columns=columns)
+    values, texts, hovers, names = (
+        grid[part].loc[order[rows], order[columns]] for part in ("value", "text", "hover", "name")
+    )
+    clicked = names.fillna("").stack()
     return heat_map(
         values,
         texts.fillna(""),
         f"Lead over the TM ({metric_label(metric)})",
         middle=0,
-        customdata=clicks,
+        customdata=list(map(list, zip(clicked.index.get_level_values("direction"), clicked, strict=True))),
         hover=hovers.fillna("No output.").to_numpy().ravel().tolist(),
     )
 
