@@ -14,6 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tmcore import progress
+from tmcore.analysis.memories import only_best_matches
 from tmcore.analysis.settings import Settings
 from tmcore.benchmark.members import Languages, Member
 from tmcore.benchmark.places import Places, ProcessDied
@@ -55,7 +56,12 @@ def _summarise(job: _Job) -> tuple[bytes, dict[str, Arrays]]:
     """Return the fields of `Finished` as JSON, and the searches behind them."""
     results = Results(job.on_disk)
     results.in_memory |= job.known
-    with _failing_alone(), limited_to(job.threads), threadpool_limits(job.threads, "blas"):
+    with (
+        _failing_alone(),
+        only_best_matches(),
+        limited_to(job.threads),
+        threadpool_limits(job.threads, "blas"),
+    ):
         if not job.corpus.has_test:
             raise InputError("It has no test set.")
         study = Study(job.corpus, job.settings, results)
