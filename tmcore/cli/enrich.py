@@ -10,6 +10,7 @@ from tmcore.cli.console import errors, output, print_table, showing_progress
 from tmcore.cli.force import Force
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
+from tmcore.cli.settings import WithoutLeaks
 from tmcore.enrichment.schemes import covers_needed, parse_schemes
 from tmcore.enrichment.settings import EnrichmentSettings
 
@@ -52,11 +53,13 @@ def enrich(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets scheme-NN/<split>.<lang>.")],
     options: EnrichmentOptions,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor store results.")] = False,
+    without_leaks: WithoutLeaks = False,
     force: Force = False,
 ) -> None:
     """Write training data enriched with translation-memory matches."""
     schemes, settings = parse_schemes(scheme), options.settings()
 
+    from tmcore.analysis.leakage import unleaked_corpus
     from tmcore.cache import Results
     from tmcore.enrichment.enricher import Enricher
     from tmcore.enrichment.export import write_schemes
@@ -64,7 +67,8 @@ def enrich(
     from tmcore.enrichment.tables import cover_statistics
 
     with showing_progress():
-        enricher = Enricher(inputs.load(), settings, Results(on_disk=not no_cache))
+        corpus = unleaked_corpus(inputs.load()) if without_leaks else inputs.load()
+        enricher = Enricher(corpus, settings, Results(on_disk=not no_cache))
         dropped = write_schemes(enricher, schemes, out, force)
     if warning := reference_warning(lines_with_their_reference(enricher, schemes)):
         errors().print(warning)

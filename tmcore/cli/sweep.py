@@ -19,6 +19,7 @@ from tmcore.cli.force import Force
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.options import with_option_groups
 from tmcore.cli.schemes import print_ranking
+from tmcore.cli.settings import WithoutLeaks
 from tmcore.enrichment.schemes import parse_schemes
 from tmcore.errors import InputError, import_extra
 from tmcore.nmt.presets import preset_named
@@ -120,6 +121,7 @@ def sweep(
         typer.Option(help="Pairs as de:en,en:fr, or all among de,en,fr. Each gets a folder in DIR."),
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on a Dask cluster.")] = None,
+    without_leaks: WithoutLeaks = False,
     force: Force = False,
 ) -> None:
     """Train and score an NMT baseline, and a model for each enrichment scheme."""
@@ -132,6 +134,7 @@ def sweep(
 
     from tmcore.analysis.factors.findings import effects
     from tmcore.analysis.factors.sources import from_study
+    from tmcore.analysis.leakage import unleaked_corpus
     from tmcore.nmt.sweep import DIRECTIONS_FILE, run_directions, run_sweep
     from tmcore.parallel import cluster, worker_count
 
@@ -139,6 +142,8 @@ def sweep(
         errors().print(message)
 
     with showing_progress(), cluster(scheduler), _stopping_at_once():
+        if without_leaks:
+            corpora = list(map(unleaked_corpus, corpora))
         if scheduler:
             warnings.filterwarnings("ignore", "Sending large graph")  # a checkpoint travels with each job
             settings = replace(settings, jobs=settings.jobs or worker_count())

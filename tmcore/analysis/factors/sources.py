@@ -12,6 +12,7 @@ from tmcore.analysis.baselines import scores_with_intervals
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.factors.experiment import BASELINE, Experiment, scheme_of
 from tmcore.analysis.factors.files import Scores, read_scores
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.remembering import remembered
 from tmcore.analysis.wording import listed
 from tmcore.corpus.inputs import SWEEP_SCORES_FILE
@@ -126,9 +127,15 @@ def from_study(study: Evaluation, bertscore: bool = False) -> Experiment:
     """The study's systems, scored with BLEU, chrF and, if asked for, BERTScore."""
     if not study.systems:
         raise InputError("This needs systems' outputs, such as systems/baseline.en and systems/scheme-07.en.")
-    runs, notes = pd.DataFrame({"name": study.systems}), []
+    slipped, notes = misaligned(study), []
+    systems = [name for name in study.systems if name not in slipped]
+    if not systems:
+        raise InputError("Every output is misaligned with the test set. Try tmlens clean --realign.")
+    if slipped:
+        notes.append(f"Left out, as misaligned with the test set: {listed(slipped)}.")
+    runs = pd.DataFrame({"name": systems})
     for metric in ("bleu", "chrf", "bertscore") if bertscore else ("bleu", "chrf"):
-        scores = study.corpus_scores(metric, study.systems)
+        scores = study.corpus_scores(metric, systems)
         if metric in study.withheld:
             notes.append(f"{study.label(metric)} is withheld. {study.withheld[metric]}")
         else:
@@ -138,6 +145,6 @@ def from_study(study: Evaluation, bertscore: bool = False) -> Experiment:
             runs = _with_sweep(study, runs)
         except InputError as error:
             notes.append(f"Seeds and dev scores are left out: {error}")
-    ends = scores_with_intervals(study, "bleu", study.systems, slice(None)).set_index("name")
+    ends = scores_with_intervals(study, "bleu", systems, slice(None)).set_index("name")
     runs["interval"] = runs["name"].map((ends["high"] - ends["low"]) / 2)
     return replace(_by_schemes(runs, {}), notes=tuple(notes), study=study)
