@@ -24,7 +24,8 @@ def test_matches_axes_and_download(start_dashboard, visitor, tmp_path):
     links = {"name": "links", "mimeType": "text/plain", "buffer": b"0-0 1-1 2-3\n0-0\n"}
     page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(links)
     expect(page.locator(".covers mark")).to_have_text(["old dog", "old dog", "alter Hund bellt"])
-    page.keyboard.press("Escape")
+    visitor.visit(page.url)
+    expect(page.locator(".covers mark")).to_have_text(["old dog", "old dog", "alter Hund bellt"])
 
     visitor.choose("Parts", "n-gram")
     visitor.choose("Side", "target")

@@ -9,7 +9,7 @@ import sacrebleu
 
 from tmcore import Study, plots
 from tmcore.analysis import factors
-from tmcore.analysis.factors import findings, ranks, sources
+from tmcore.analysis.factors import findings, labels, ranks, sources
 from tmcore.analysis.factors.sources import from_study, published
 from tmcore.dashboard.schemes.command import study_path, sweep_command
 from tmcore.enrichment.settings import EnrichmentSettings
@@ -151,7 +151,7 @@ def test_users_names_stay_text(table):
     experiment = table("system,<i>f</i>,bleu\n<b>x</b>,<a>,1\n").with_factors({"BLEU": {"<b>x</b>": "v"}})
     figure = json.dumps(plots.factor_boxes(experiment).to_dict(), default=str)
     assert not any(tag in figure for tag in ("<b>x", "<i>", "<a>"))
-    assert findings.labelled(experiment, factors.ranking(experiment)).columns.is_unique
+    assert labels.labelled(experiment, factors.ranking(experiment)).columns.is_unique
 
 
 def test_factors_kept_with_a_study_reach_the_command(folder, tmlens, tmp_path):

@@ -4,7 +4,7 @@ from functools import partial
 
 from tmcore.analysis import factors
 from tmcore.analysis.evaluation import Evaluation
-from tmcore.analysis.factors import findings
+from tmcore.analysis.factors import findings, labels
 from tmcore.analysis.factors.of_study import experiment_of
 from tmcore.analysis.needs import Need
 from tmcore.analysis.view import View
@@ -44,7 +44,7 @@ def schemes(study: Evaluation, view: View) -> Result:
         " ".join(filter(None, answer)),
         " ".join([BOX_LEGEND, *experiment.notes, findings.method(experiment), findings.FACTOR_TEST]),
         partial(factor_boxes, experiment, metric),
-        findings.labelled(experiment, table),
+        labels.labelled(experiment, table),
     )
 
 

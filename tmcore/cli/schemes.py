@@ -72,30 +72,30 @@ def _as_json(experiment: "Experiment") -> dict[str, Any]:
 
 def print_ranking(experiment: "Experiment") -> None:
     from tmcore.analysis import factors
-    from tmcore.analysis.factors import findings
+    from tmcore.analysis.factors import findings, labels
 
     say = output().print
     lead = [findings.headline(experiment), findings.failures(experiment), *experiment.notes]
     say(*filter(None, lead), "", sep="\n")
-    print_table(findings.labelled(experiment, factors.ranking(experiment)), findings.decimals(experiment))
+    print_table(labels.labelled(experiment, factors.ranking(experiment)), labels.decimals(experiment))
     say(f"\n{findings.noise(experiment)}\n{findings.method(experiment)}")
 
 
 def _print_factors(experiment: "Experiment") -> None:
     from tmcore.analysis import factors
-    from tmcore.analysis.factors import findings
+    from tmcore.analysis.factors import findings, labels
 
     say = output().print
     for metric in experiment.metrics:
         if len(boxes := factors.boxes(experiment, metric)):
             say(f"\n{findings.effects(experiment, metric)}\n")
-            print_table(boxes, findings.mean_places(experiment, metric))
+            print_table(boxes, labels.mean_places(experiment, metric))
     if undrawn := findings.undrawn(experiment):
         say(f"\n{undrawn}")
     if factors.has_lengths(experiment):
         table = factors.by_length(experiment)
         say(f"\n{findings.lengths(experiment, table)}\n")
-        print_table(findings.labelled(experiment, table))
+        print_table(labels.labelled(experiment, table))
 
 
 @with_option_groups

@@ -10,7 +10,8 @@ import plotly.graph_objects as go
 from tmcore.analysis import factors
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.factors.experiment import scheme_of
-from tmcore.analysis.factors.findings import how_chosen, label, label_with_direction, mean_places, places
+from tmcore.analysis.factors.findings import how_chosen
+from tmcore.analysis.factors.labels import label, label_with_direction, mean_places, places
 from tmcore.analysis.factors.sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.analysis.wording import listed

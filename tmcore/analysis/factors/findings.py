@@ -6,10 +6,10 @@ from tmcore.analysis import factors
 from tmcore.analysis.comparison import ALPHA
 from tmcore.analysis.factors import grouping, ranks
 from tmcore.analysis.factors.experiment import Experiment, scheme_of
+from tmcore.analysis.factors.labels import label, label_with_direction, mean_places, places
 from tmcore.analysis.slices import length_unit
 from tmcore.analysis.wording import listed
 from tmcore.enrichment.schemes import FACTORS
-from tmcore.metrics.specs import METRICS
 
 FACTOR_TEST = (
     "A factor's p says how often shuffling the systems among its values sets their ranks this far apart. It "
@@ -21,44 +21,6 @@ _AXIS_WORDS = {
     ("side", "target"): "target side",
     ("side", "both"): "both sides",
 }
-
-
-def label(metric: str) -> str:
-    return METRICS[metric].label if metric in METRICS else metric
-
-
-def label_with_direction(experiment: Experiment, metric: str) -> str:
-    return label(metric) if experiment.direction(metric) > 0 else f"{label(metric)} (lower is better)"
-
-
-def mean_places(experiment: Experiment, metric: str) -> int:
-    """How many decimals a mean or median of these scores gets."""
-    return 4 if experiment.scores[metric].abs().max() <= 1 else 2
-
-
-def places(experiment: Experiment, metric: str) -> int:
-    """How many decimals a score gets: one fewer than a mean, if the scores were rounded to that."""
-    scores, most = experiment.scores[metric], mean_places(experiment, metric)
-    return most - 1 if scores.round(most - 1).equals(scores) else most
-
-
-def labelled(experiment: Experiment, table: pd.DataFrame) -> pd.DataFrame:
-    """A ranking under the headings that readers know."""
-    own = {"dev_bleu": "dev BLEU", "delta": f"{label(experiment.metrics[0])} difference"}
-    return table.rename(columns={name: spec.label for name, spec in METRICS.items()} | own)
-
-
-def decimals(experiment: Experiment) -> dict[str, int]:
-    """For the columns of a labelled ranking."""
-    main = experiment.metrics[0]
-    like_main = dict.fromkeys(
-        [f"{label(main)} difference", "dev BLEU", "seed spread"], places(experiment, main)
-    )
-    return (
-        like_main
-        | {label(m): places(experiment, m) for m in experiment.metrics}
-        | {"p": 4, ranks.COMBINED: 4}
-    )
 
 
 def _things(experiment: Experiment) -> str:

@@ -7,13 +7,13 @@ from pathlib import Path
 import streamlit as st
 
 from tmcore.dashboard import state
-from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.kept import keeping, kept_value
+from tmcore.dashboard.kept import file_box, keeping, kept_file, kept_value
 from tmcore.enrichment.enricher import Enricher
 from tmcore.enrichment.settings import FORMAL_COVERS, TEXT_KINDS, EnrichmentSettings
 
 _GAINS = [round(0.05 * step, 2) for step in range(1, 21)]
 _MOST_WORDS = 100_000
+_ALIGNMENTS, _ALIGNMENT_MEGABYTES = "alignments", 25
 _IS_VALID = {
     "formal_cover": lambda value: value in FORMAL_COVERS,
     "embedding_model": lambda value: isinstance(value, str) and bool(value.strip()),
@@ -27,24 +27,6 @@ def kept_settings() -> EnrichmentSettings:
     default = EnrichmentSettings()
     kept = {name: kept_value(name, getattr(default, name), is_valid) for name, is_valid in _IS_VALID.items()}
     return EnrichmentSettings(**kept | {"embedding_model": kept["embedding_model"].strip()})
-
-
-def _alignments_key() -> str:
-    """Not the uploader's own key, whose value is lost on a page switch."""
-    return f"alignments of {state.shown_name()}"
-
-
-def _alignments_box() -> None:
-    def take_upload() -> None:
-        st.session_state[_alignments_key()] = st.session_state["alignments upload"]
-
-    if file := st.session_state.get(_alignments_key()):
-        st.caption(ui.text(f"The word alignments come from {file.name}, until you reload."))
-        st.button("Use fast_align again", on_click=st.session_state.pop, args=[_alignments_key()])
-    else:
-        st.file_uploader(
-            "Your own Pharaoh alignments of train", key="alignments upload", on_change=take_upload
-        )
 
 
 def retrieval_settings_box() -> None:
@@ -74,29 +56,29 @@ def retrieval_settings_box() -> None:
             help="Tokenised text is split at spaces only. Raw text also has its punctuation split off.",
             **keeping("text", now.text),
         )
-        _alignments_box()
+        file_box(_ALIGNMENTS, "Your own Pharaoh alignments of train", _ALIGNMENT_MEGABYTES)
 
 
 def study_enricher() -> Enricher:
     """An enricher for the shown study and its retrieval settings. The tab keeps it until they change."""
-    settings, alignments = kept_settings(), st.session_state.get(_alignments_key())
+    settings = kept_settings()
     state.check_model(settings.embedding_model)
-    wanted = state.shown_name(), state.shown().revision, settings, alignments and alignments.file_id
+    wanted = state.shown_name(), state.shown().revision, settings, state.kept(_ALIGNMENTS)
     made_for, enricher = st.session_state.get("enricher", (None, None))
     if made_for != wanted:
-        enricher = _new_enricher(settings, alignments and alignments.getvalue())
+        enricher = _new_enricher(settings)
         st.session_state["enricher"] = wanted, enricher
     return enricher
 
 
-def _new_enricher(settings: EnrichmentSettings, alignments: bytes | None) -> Enricher:
+def _new_enricher(settings: EnrichmentSettings) -> Enricher:
     # Enriched files hold every test line, also those that the study leaves out as leaks.
     corpus, results = state.shown().corpus, state.current_study().results
-    if alignments is None:
+    if not (alignments := kept_file(_ALIGNMENTS)):
         return Enricher(corpus, settings, results)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "The alignment file")
-        file.write_bytes(alignments)
+        file.write_bytes(alignments[1])
         enricher = Enricher(corpus, replace(settings, alignments=file), results)
         enricher.prepare([])  # reads the file
     return enricher

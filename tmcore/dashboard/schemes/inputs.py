@@ -1,18 +1,16 @@
 """Which scores the Schemes page shows: their source, and the baseline among them."""
 
-import base64
-from contextlib import suppress
+from collections.abc import Mapping
 
 import streamlit as st
 
 from tmcore.analysis.factors import sources
 from tmcore.analysis.factors.experiment import Experiment
 from tmcore.analysis.factors.files import MAX_BYTES
-from tmcore.corpus.sources import DataFile, in_memory
+from tmcore.corpus.sources import in_memory
 from tmcore.dashboard import state
-from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
-from tmcore.dashboard.kept import keeping, kept_value
+from tmcore.dashboard.kept import file_box, keeping, kept_value
 from tmcore.study import Study
 
 _SOURCES = {
@@ -39,33 +37,19 @@ def choose_source() -> str:
     )
 
 
-def _kept_table() -> DataFile | None:
-    with suppress(TypeError, ValueError):  # there is none, or a saved study held something else
-        name, content = state.kept(_TABLE, None)
-        return in_memory(str(name), base64.b64decode(content))
-    return None
+def _chosen_part(parts: Mapping[str, Experiment]) -> Experiment:
+    """Offer a table's language pairs or test sets, if it has several."""
+    return parts[st.selectbox("Rows for", list(parts), width=200) if len(parts) > 1 else next(iter(parts))]
 
 
 def _of_table() -> Experiment | None:
-    def keep_upload() -> None:
-        if file := st.session_state["score upload"]:
-            state.keep(_TABLE, [file.name, base64.b64encode(file.getvalue()).decode()])
-
-    if file := _kept_table():
-        st.button(ui.text(f"Remove {file.name}"), on_click=state.keep, args=[_TABLE, None])
-        parts = sources.table_parts(file)
-        return parts[
-            st.selectbox("Rows for", list(parts), width=200) if len(parts) > 1 else next(iter(parts))
-        ]
-    st.file_uploader(
+    label = (
         "A CSV, TSV or Excel table with a row for each scheme or system. Give a column `scheme` (1 to 54, "
         "and 0 for the baseline) or `system`, and scores such as `BLEU`. `seed`, `dev_bleu` and `interval` "
-        "are optional. Any other column is a factor.",
-        key="score upload",
-        on_change=keep_upload,
-        max_upload_size=MAX_BYTES // 10**6,
+        "are optional. Any other column is a factor."
     )
-    return None
+    file = file_box(_TABLE, label, MAX_BYTES // 10**6)
+    return _chosen_part(sources.table_parts(in_memory(*file))) if file else None
 
 
 def _of_study(study: Study) -> Experiment | None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tmcore.analysis import factors
-from tmcore.analysis.factors import findings
+from tmcore.analysis.factors import findings, labels
 from tmcore.analysis.factors.experiment import Experiment, scheme_of
 from tmcore.dashboard import picks
 from tmcore.dashboard import widgets as ui
@@ -17,13 +17,13 @@ from tmcore.study import Study
 
 
 def _metric_name(metric: str) -> str:
-    return ui.text(findings.label(metric))
+    return ui.text(labels.label(metric))
 
 
 def _show_system(study: Study, experiment: Experiment, name: str) -> None:
     """What a clicked point stands for."""
     scores = [
-        f"{score:.{findings.places(experiment, metric)}f} {findings.label(metric)}"
+        f"{score:.{labels.places(experiment, metric)}f} {labels.label(metric)}"
         for metric, score in experiment.scores.loc[name, experiment.metrics].dropna().items()
     ]
     with st.container(border=True, key="clicked-scheme"):
@@ -50,7 +50,7 @@ def _box_plot(study: Study, experiment: Experiment, metrics: list[str]) -> None:
         )
     lead.markdown(ui.text(findings.effects(experiment, metric)))
     caption = f"Click a point to see it explained below. {BOX_LEGEND} {findings.undrawn(experiment)}"
-    ui.show_figure(factor_boxes(experiment, metric), "boxes", caption, f"{findings.label(metric)} by factor")
+    ui.show_figure(factor_boxes(experiment, metric), "boxes", caption, f"{labels.label(metric)} by factor")
     if pick := picks.take("boxes"):
         st.session_state["clicked system"] = pick.value
     with st.container():
@@ -84,11 +84,11 @@ def by_factor(study: Study, experiment: Experiment, source: str) -> None:
 
 def ranking(experiment: Experiment) -> None:
     with st.spinner("Testing the differences"):
-        table = findings.labelled(experiment, factors.ranking(experiment))
+        table = labels.labelled(experiment, factors.ranking(experiment))
     st.markdown(ui.text(findings.noise(experiment)))
     formats = {
         name: st.column_config.NumberColumn(format=f"%.{places}f")
-        for name, places in findings.decimals(experiment).items()
+        for name, places in labels.decimals(experiment).items()
     }
     height = min(600, 38 + 35 * len(table))
     st.dataframe(table, hide_index=True, height=height, column_config=formats, placeholder="–")
@@ -106,7 +106,7 @@ def by_length(study: Study, experiment: Experiment) -> None:
     with top:
         st.markdown(ui.text(findings.lengths(experiment, table)))
         ui.show_figure(length_differences(study, table))
-    ui.show_table(findings.labelled(experiment, table), "lengths")
+    ui.show_table(labels.labelled(experiment, table), "lengths")
     if length := st.pills("Show the sentences of length", table["length"], format_func=ui.text):
         groups = study.groups()
         lines = groups["line"][groups["group"] == length].tolist()
