@@ -5,8 +5,8 @@ import streamlit as st
 
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.enrichment.choice import scheme_factor_boxes, scheme_number_box
-from tmcore.dashboard.enrichment.matches import example, show_cover, show_matches, statistics
+from tmcore.dashboard.enrichment.choice import choose_scheme
+from tmcore.dashboard.enrichment.matches import example, example_line, show_cover, show_matches, statistics
 from tmcore.dashboard.enrichment.model_input import show_model_input
 from tmcore.dashboard.enrichment.retrieval import retrieval_settings_box, study_enricher
 from tmcore.dashboard.jobs import run
@@ -21,19 +21,21 @@ lead = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     line_box = st.container(width=130)
     typed = st.text_input(f"Or type a sentence in {ui.text(corpus.source_lang)}", max_chars=2000).strip()
-    line = line_box.number_input(
-        "Test line", 1, len(corpus.test), key="line", bind="query-params", disabled=bool(typed)
-    )
-    scheme = scheme_number_box()
     retrieval_settings_box()
 if corpus.nfc:
     typed = unicodedata.normalize("NFC", typed)
-scheme_factor_boxes(scheme)
+scheme = choose_scheme()
 
 enricher = study_enricher()
+first = run(example_line, enricher) + 1
+line = line_box.number_input(
+    "Test line", 1, len(corpus.test), first, key="line", bind="query-params", disabled=bool(typed)
+)
 shown = run(example, enricher, scheme.number, line, typed)
 with lead:
     ui.answer(shown.summary)
+    if leaked := run(lines_with_their_reference, enricher, [scheme]):
+        st.warning(reference_warning(leaked))
 with st.container(border=True):
     show_cover(shown)
     show_matches(shown)
@@ -42,8 +44,6 @@ st.subheader(f"What the model reads under scheme {scheme.number}", anchor=False)
 show_model_input(shown.line)
 with st.expander("The same as one line of the file, with its tags"):
     st.code(shown.line, language=None, wrap_lines=True)
-if leaked := run(lines_with_their_reference, enricher, [scheme]):
-    st.warning(reference_warning(leaked))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button(
         f"Download {', '.join(corpus.splits)}",

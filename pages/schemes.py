@@ -4,7 +4,7 @@ from tmcore.analysis.factors import findings
 from tmcore.analysis.factors.sources import SHIPPED_TABLES
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
-from tmcore.dashboard.enrichment.choice import scheme_factor_boxes, scheme_number_box
+from tmcore.dashboard.enrichment.choice import choose_scheme
 from tmcore.dashboard.schemes import results
 from tmcore.dashboard.schemes.command import show_sweep_command
 from tmcore.dashboard.schemes.example import show_example
@@ -16,15 +16,11 @@ study = state.current_study()
 
 lead = st.container()
 with st.container(border=True):
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        scheme = scheme_number_box()
-        st.markdown(
-            "A model can be given each sentence with similar ones from train, its matches. A **scheme** is "
-            "one of 54 ways to do that. Change any of its four factors to see what it does to your sentence.",
-            width="stretch",
-        )
-    scheme_factor_boxes(scheme)
-    show_example(study, scheme)
+    st.markdown(
+        "A model can be given each sentence together with similar ones from train, its matches. A **scheme** "
+        "is one of 54 ways to do that. Change any of its four factors to see what it does to your sentence."
+    )
+    show_example(study, choose_scheme())
 
 st.subheader("Which works best?", anchor=False)
 source = choose_source()

@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.figure_text import TEXT_FAULTS
+
 
 def answer(visitor):
     return visitor.page.locator(".answer")
@@ -102,3 +104,29 @@ def test_outputs_named_by_scheme_and_a_factor_of_ones_own(start_dashboard, visit
     page.get_by_text("10–20", exact=True).last.click()
     visitor.settle()
     expect(page.get_by_text("of 200 sentences")).to_be_visible()
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 900)])
+def test_no_text_is_cut_off_or_overprinted(theme, width, dashboard, visitor):
+    page = visitor.page
+    page.emulate_media(color_scheme=theme)
+    page.set_viewport_size({"width": width, "height": 720})
+    visitor.visit(f"{dashboard}/schemes")
+
+    def assert_readable():
+        visitor.settle()
+        expect(page.locator(".scatterlayer .point").first).to_be_attached()
+        assert page.evaluate(TEXT_FAULTS) == []
+
+    for source in ("Wang and Lepage", "Multi30k, 24,012 pairs"):
+        choose_source(visitor, source)
+        assert_readable()
+    choose_source(visitor, "A score table")
+    name, value = "m2m100_418M_religious_then_news_finetuned", "pretrained on religious text and then on news"
+    rows = [f"{name}_{at},{at % 3} {value},{at % 2},{20 + at / 10}" for at in range(8)]
+    content = "\n".join(["system,what it was trained on before fine-tuning,size,BLEU", *rows]).encode()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    expect(answer(visitor)).to_contain_text("Of 8 systems")
+    assert_readable()

@@ -1,5 +1,6 @@
 """Figures of scores by factor: Figures 6 and 7 of Wang and Lepage."""
 
+from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
@@ -15,8 +16,9 @@ from tmcore.analysis.factors.labels import label, label_with_direction, mean_pla
 from tmcore.analysis.factors.sources import Experiment, from_study
 from tmcore.analysis.slices import length_unit
 from tmcore.analysis.wording import listed
+from tmcore.plots.names import LONGEST, short_names
 from tmcore.plots.rows import interval_rows
-from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, faded, new_figure, plain
+from tmcore.plots.theme import GREY, PALETTE, add_rule, error_bars, faded, new_figure, plain, wrapped
 
 MIN_BOX = 4  # fewer systems have no quartiles worth drawing
 BOX_LEGEND = (
@@ -27,12 +29,13 @@ BOX_LEGEND = (
 _LINE_PIXELS = 17  # the vertical axis counts lines of text, from the top
 _MAX_LABELLED = 8  # up to so many systems, each has room for its name and its seeds
 _LABELLED_LINES = 1.4
-_LABEL_CHARACTERS = 36
+_TITLE_CHARACTERS = 44
 _BEST_COLOUR = "#D55E00"
 
 
-def _short(text: str) -> str:
-    return plain(text if len(text) <= _LABEL_CHARACTERS else f"{text[: _LABEL_CHARACTERS - 1]}…")
+def _short(names: Iterable[str]) -> dict[str, str]:
+    """Distinct forms of these names that fit in a figure."""
+    return {name: plain(short) for name, short in short_names(names).items()}
 
 
 def _box(position: float, scores: pd.Series, shade: str) -> dict[str, Any]:
@@ -80,10 +83,11 @@ def _points(experiment: Experiment, metric: str, points: pd.DataFrame, labelled:
     if labelled:
         seeds = experiment.counted_runs.groupby("name")[metric].agg(["min", "max"]).loc[points.index]
         bars = error_bars(points["score"].to_numpy(), *seeds.to_numpy().T)
+        short = _short(experiment.names)
         middle = (points["score"].min() + points["score"].max()) / 2
         trace |= {
             "mode": "markers+text",
-            "text": [_short(str(scheme_of(name) or name)) for name in points.index],
+            "text": [str(scheme_of(name) or short[name]) for name in points.index],
             "textposition": np.where(points["score"] > middle, "top left", "top right").tolist(),
             "error_x": bars | {"width": 0},
         }
@@ -108,10 +112,13 @@ def _best_marks(experiment: Experiment, metric: str, points: pd.DataFrame) -> li
     """A star for the best score of this figure, and a ring if the answer names another system."""
     merit = (experiment.direction(metric) * points["score"]).round(9)
     top = points[merit == merit.max()]
-    names = _short(listed(top.index.unique()))
+    short, tied = _short(experiment.names), top.index.unique()
+    names = listed(short[name] for name in tied)
+    if len(tied) > 1 and len(names) > LONGEST:
+        names = f"a tie of {len(tied)}"
     marks = [_marked(top, f"Best {plain(label(metric))}: {names}", symbol="star", size=13)]
     if (chosen := factors.best(experiment)) in points.index and chosen not in top.index:
-        name = f"{_short(str(chosen))} {how_chosen(experiment)}"
+        name = f"{short[str(chosen)]} {how_chosen(experiment)}"
         marks.append(_marked(points.loc[[chosen]], name, symbol="circle-open", size=14, line={"width": 2}))
     return marks
 
@@ -123,7 +130,7 @@ def _add_baseline(figure: go.Figure, experiment: Experiment, metric: str) -> Non
         name += f" ± {half:.2g}"
         band = {"x0": row[metric] - half, "x1": row[metric] + half, "yref": "paper", "y0": 0, "y1": 1}
         figure.add_shape(type="rect", layer="below", fillcolor=faded(GREY, 0.14), line_width=0, **band)
-    add_rule(figure, "x", row[metric], "dash")
+    add_rule(figure, "x", row[metric], "dot")
     line = {"color": GREY, "dash": "dot", "width": 1.5}
     figure.add_scatter(x=[row[metric]], y=[0], mode="lines", line=line, name=name, hoverinfo="skip")
 
@@ -132,14 +139,15 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
     """Draw a box for each value of each factor, with a point for each system and a line for the baseline."""
     labelled = len(experiment.contenders) <= _MAX_LABELLED
     ticks, traces, rows, top = {}, [], [], 0.0
-    for (factor, by_value), shade in zip(factors.groups(experiment, metric).items(), cycle(PALETTE)):
-        ticks[top + 0.8] = f"<b>{_short(factor)}</b>"
+    groups = factors.groups(experiment, metric)
+    for (factor, by_value), shade in zip(groups.items(), cycle(PALETTE)):
+        ticks[top + 0.8] = f"<b>{_short(groups)[factor]}</b>"
         top += 1.3
         for value, scores in by_value.items():
             lines = 0.6 + (_LABELLED_LINES * len(scores) if labelled else 1)
             middle = top + lines / 2
             top += lines
-            ticks[middle] = f"{_short(value)} ({len(scores)})"
+            ticks[middle] = f"{_short(by_value)[value]} ({len(scores)})"
             if len(scores) >= MIN_BOX:
                 traces.append(_box(middle, scores, shade))
             y = middle + _offsets(len(scores), labelled)
@@ -148,8 +156,11 @@ def factor_boxes(experiment: Experiment, metric: str = "bleu") -> go.Figure:
         points = pd.concat(rows)
         traces += [_points(experiment, metric, points, labelled), *_best_marks(experiment, metric, points)]
 
-    axis_title = " · ".join(filter(None, [label_with_direction(experiment, metric), experiment.title]))
-    figure = new_figure(axis_title, "", 130 + round(_LINE_PIXELS * top), showlegend=True)
+    # The title says whose scores these are, so that a downloaded figure says so too.
+    titles = filter(None, [label_with_direction(experiment, metric), experiment.title])
+    axis_title = "<br>".join(wrapped(title, _TITLE_CHARACTERS) for title in titles)
+    height = 130 + round(_LINE_PIXELS * (top + axis_title.count("<br>")))
+    figure = new_figure(height=height, showlegend=True, xaxis_title_text=axis_title)
     figure.add_traces(traces)
     # An axis that fits a few close scores would make their differences look large.
     centre, least = experiment.scores[metric].median(), 100 / 10 ** mean_places(experiment, metric)

@@ -44,19 +44,16 @@ def _take_factors() -> None:
     st.session_state["scheme"] = scheme_with(*values).number
 
 
-def scheme_number_box() -> Scheme:
-    """The address keeps the scheme's number."""
-    return SCHEMES[
-        st.selectbox("Scheme", list(SCHEMES), _START - 1, key="scheme", bind="query-params", width=90)
-    ]
-
-
-def scheme_factor_boxes(scheme: Scheme) -> None:
-    """Show the scheme's four factors. Changing one changes the number in `scheme_number_box`."""
+def choose_scheme() -> Scheme:
+    """Offer a scheme's number, which the address keeps, and its four factors. Each changes the other."""
     with st.container(horizontal=True):
+        number = st.selectbox(
+            "Scheme", list(SCHEMES), _START - 1, key="scheme", bind="query-params", width=90
+        )
         for factor, (label, width) in _BOXES.items():
-            key, value = f"scheme {factor}", getattr(scheme, factor)
+            key, value = f"scheme {factor}", getattr(SCHEMES[number], factor)
             st.session_state[key] = value or st.session_state.get(key, ORDERS[0])
             with st.container(width=width, gap="xsmall"):
                 st.selectbox(label, FACTORS[factor], key=key, on_change=_take_factors, disabled=not value)
                 st.caption(_MEANINGS[value])
+    return SCHEMES[number]

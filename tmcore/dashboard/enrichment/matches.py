@@ -5,6 +5,7 @@ from html import escape
 from itertools import cycle, pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -13,6 +14,7 @@ from tmcore.enrichment.schemes import SCHEMES
 from tmcore.enrichment.tables import cover_statistics, match_table
 from tmcore.plots.theme import PALETTE
 
+_SENTENCE_WORDS = 7  # about this many make a good example
 _STYLE = """<style>
 .cover { font-size: 1.35rem; line-height: calc(1.5em + var(--bars)); padding-bottom: calc(var(--bars) / 2); }
 .cover span { padding-bottom: var(--bars); }
@@ -20,7 +22,9 @@ _STYLE = """<style>
 .segments.covers thead th:nth-child(-n+2) { width: 18%; }
 .segments.covers thead th { width: auto; border-top: none; font-weight: 400; opacity: .7; }
 .segments.covers tbody th { border-inline-start: 5px solid var(--match); }
-.covers mark { background: color-mix(in srgb, var(--match) 28%, transparent); }
+.segments.covers mark { background: color-mix(in srgb, var(--match) 28%, transparent); }
+.segments.covers mark { text-decoration: none; }
+.matches { max-height: 26rem; overflow-y: auto; }
 .covers .dropped { opacity: .5; }
 </style>"""
 
@@ -39,7 +43,19 @@ class Example:
             return "Nothing in the training split matches this sentence, so the model gets it alone."
         count = len(self.matches)
         subject = "One match from train covers" if count == 1 else f"{count} matches from train cover"
-        return f"{subject} {self.covered} of the {len(self.words)} words of this sentence."
+        summary = f"{subject} {self.covered} of the {len(self.words)} words of this sentence."
+        if dropped := int((~self.matches["kept"]).sum()):
+            summary += f" The cap on a line's length leaves out {dropped}."
+        return summary
+
+
+def example_line(enricher: Enricher) -> int:
+    """The index of a short test sentence with two short matches, or of the nearest thing to one."""
+    test = enricher.split("test")
+    covers = test.covers("formal")
+    match_words = np.bincount(covers.query, enricher.source.lengths[covers.entry], len(covers.sizes))
+    bulk = match_words + 4 * np.abs(test.words.lengths - _SENTENCE_WORDS)
+    return int(np.lexsort((bulk, np.abs(covers.sizes - 2), covers.sizes == 0))[0])
 
 
 def example(enricher: Enricher, scheme_number: int, test_line: int, typed: str) -> Example:
@@ -113,4 +129,5 @@ def _row(match: dict[Any, Any]) -> str:
 def show_matches(shown: Example) -> None:
     if rows := "".join(map(_row, _coloured(shown))):
         head = "".join(f"<th>{name}</th>" for name in ("Chosen for", "Covers", "Match", "Its translation"))
-        st.html(f'<table class="segments covers"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>')
+        table = f'<table class="segments covers"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+        st.html(f'<div class="matches" tabindex="0">{table}</div>')
