@@ -27,12 +27,6 @@ def _trainer(task: Task, preset: Preset, device: torch.device) -> Trainer:
     return Trainer(model, task.train, task.dev, 1, device)
 
 
-def _our_loop(trainer: Trainer, batches: list[np.ndarray]) -> None:
-    for rows in batches:
-        trainer.update(rows)
-    trainer.model.query.weight.sum().item()  # waits for a GPU
-
-
 def _plain_loop(trainer: Trainer, batches: list[np.ndarray], mixed: bool) -> None:
     """The textbook loop over the same model: random batches, padded to their longest sentence."""
     model, preset, device = trainer.model, trainer.preset, trainer.device
@@ -51,7 +45,7 @@ def _plain_loop(trainer: Trainer, batches: list[np.ndarray], mixed: bool) -> Non
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
         optimizer.step()
-    model.query.weight.sum().item()
+    model.query.weight.sum().item()  # waits for a GPU
 
 
 def _training_rows(name: str, task: Task, preset: Preset, count: int, device: torch.device) -> Iterator[Row]:
@@ -63,7 +57,8 @@ def _training_rows(name: str, task: Task, preset: Preset, count: int, device: to
         sum(int(side.lengths[np.concatenate(batches)].sum()) for side in task.train)
         for batches in (bucketed, plain)
     )
-    seconds = timed(partial(_our_loop, _trainer(task, preset, device), bucketed), repeats=2)
+    with _trainer(task, preset, device) as trainer:
+        seconds = timed(partial(trainer.update_on_all, bucketed), repeats=3)  # a GPU first records them
     what = (
         f"{name}, {preset.name} preset: {tokens:,} source and target tokens, {tokens / seconds:,.0f} a second"
     )

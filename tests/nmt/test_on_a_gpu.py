@@ -39,7 +39,7 @@ def test_updates_equal_those_of_a_cpu_in_float32(name, toy, start_training, monk
         for rows in batches:
             on_gpu.update(rows)
         found = weights(on_gpu) - start
-    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict, raising=False)
     for rows in batches:
         on_cpu.update(rows)
     expected = weights(on_cpu) - start

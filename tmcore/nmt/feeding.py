@@ -81,8 +81,8 @@ def decode_with_feeding(
     # The words and the biases enter the gates of all steps at once. Only the rest must wait its turn.
     known_gates, recurrent = [], []
     for layer, lstm in enumerate(model.decoder):
-        from_input, from_hidden, *biases = lstm_weights(lstm, dtype)
-        known = sum(biases).expand(sentences, -1).contiguous()
+        from_input, from_hidden, bias, second_bias = lstm_weights(lstm, dtype)
+        known = (bias + second_bias).expand(sentences, -1).contiguous()
         if layer == 0:
             from_word, from_input = from_input.chunk(2, 1)
             known_gates.append((wide(embedded, 2).transpose(0, 1) @ from_word.T + known).unbind())

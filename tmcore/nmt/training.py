@@ -70,11 +70,11 @@ class Trainer:
         self.model, self.preset = model.to(device), model.preset
         self.train, self.dev, self.seed, self.device = train, dev, seed, device
         on_gpu = device.type == "cuda"
-        rate = self.preset.learning_rate
+        rate: float | Tensor = self.preset.learning_rate
         if on_gpu:  # a replayed update reads the rate from the GPU's memory
             rate = torch.tensor(rate, device=device)
         self.optimizer = (
-            torch.optim.Adam(model.parameters(), rate, betas=(0.9, 0.98), fused=True, capturable=on_gpu)
+            torch.optim.Adam(model.parameters(), rate, betas=(0.9, 0.98), fused=True)
             if self.preset.optimizer == "adam"
             else torch.optim.SGD(model.parameters(), rate, fused=True)
         )
@@ -154,6 +154,8 @@ class Trainer:
         )
         self.scaler.unscale_(self.optimizer)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), _MAX_GRADIENT_NORM)
+        if self._replayer:  # Adam must be told when it is being recorded, and warns if told so in vain
+            self.optimizer.param_groups[0]["capturable"] = torch.cuda.is_current_stream_capturing()
         self.scaler.step(self.optimizer)
         self.scaler.update()
         self.optimizer.zero_grad()
