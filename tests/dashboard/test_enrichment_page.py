@@ -39,7 +39,7 @@ def test_matches_axes_and_download(start_dashboard, visitor, tmp_path):
     page.get_by_label("Or type a sentence in en").fill("he sleeps <b>outside</b>")
     page.keyboard.press("Enter")
     expect(page.locator(".cover")).to_have_text("he sleeps <b>outside</b>")
-    expect(page.get_by_label("Test line")).to_be_disabled()
+    expect(page.get_by_role("spinbutton", name="Test line")).to_be_disabled()
     expect(page.locator(".covers td").nth(1)).to_have_text(FILES["train.en"].splitlines()[1])
 
 
@@ -49,7 +49,8 @@ def test_a_scheme_by_number_its_leaks_and_settings_that_are_kept(start_dashboard
     address, page = start_dashboard(tmp_path, "-s", "en", "-t", "de"), visitor.page
     visitor.visit(f"{address}/enrichment")
     expect(page.get_by_text("On test line 1, a match's translation holds")).to_be_visible()
-    visitor.choose("Scheme", "12")
+    page.get_by_role("combobox", name="Scheme").fill("12")
+    page.get_by_role("option", name="12", exact=True).click()
     expect(page.locator(".model-input small")).to_have_text(["sentence to translate", "translation", "match"])
 
     page.get_by_role("button", name="Retrieval settings").click()

@@ -80,6 +80,12 @@ def test_a_failed_seed_does_not_decide_the_verdict(table):
     assert "baseline (1.0" in findings.failures(experiment)
 
 
+def test_schemes_with_one_seed_are_taken_to_vary_as_much_as_the_baseline(table):
+    rows = "0,1,28.4,0.5\n0,2,31.6,0.5\n1,1,31.7,0.5\n2,1,29.9,0.5\n3,1,26.5,0.5\n"
+    ranking = factors.ranking(table("scheme,seed,bleu,interval\n" + rows))
+    assert ranking["against first"][2:].tolist() == ["within noise", "worse"]
+
+
 def test_a_baseline_that_every_scheme_beats_has_not_failed(table):
     assert table("scheme,bleu\n0,10\n1,14\n2,14.1\n3,14.2\n4,13.9\n").failed.empty
 

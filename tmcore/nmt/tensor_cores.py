@@ -1,4 +1,4 @@
-"""Layers padded with zeros to multiples of 8, the sizes that a GPU's fast matrix units take.
+"""Layers padded with zeros to multiples of 16, the sizes on which a GPU's matrix units are fastest.
 
 The paper's width, 500, is not one. A unit whose weights are all zero stays zero, so no result changes.
 """
@@ -6,7 +6,7 @@ The paper's width, 500, is not one. A unit whose weights are all zero stays zero
 import torch
 from torch import Tensor, nn
 
-_MULTIPLE = 8
+_MULTIPLE = 16
 
 
 def aligned(size: int) -> int:

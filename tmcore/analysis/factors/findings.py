@@ -98,6 +98,8 @@ def noise(experiment: Experiment) -> str:
         counts = table["against baseline"].value_counts()
         parts = [f"{counts.get(verdict, 0)} {verdict}" for verdict in ("better", ranks.NOISE, "worse")]
         said.append(f"Against the baseline: {listed(parts)}.")
+        if "seeds" not in table:
+            said.append("Each was trained once, and a lucky or unlucky baseline moves all these verdicts.")
     if "against first" in table and len(others := table["against first"].dropna()):
         level = (others == ranks.NOISE).sum()
         said.append(
@@ -121,7 +123,7 @@ def method(experiment: Experiment) -> str:
     elif "interval" in experiment.runs:
         said.append(f"A {metric} difference is within noise where the two 95% intervals overlap.")
     if ranks.seed_spread(experiment).notna().any():
-        said.append("Scores are means over seeds, and a difference must exceed both systems' seed spread.")
+        said.append("Scores are means over seeds, and a difference must exceed the spread between seeds.")
         if experiment.study:
             said.append("The tests use the outputs of the first seed.")
     if others := sorted({*experiment.names} - {*experiment.contenders, str(experiment.baseline)}):

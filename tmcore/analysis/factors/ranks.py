@@ -72,7 +72,8 @@ def gaps_to(experiment: Experiment, against: str) -> pd.DataFrame:
     else:
         interval = scores.reindex(columns=["interval"])["interval"]
         table["test noise"] = size.astype("Float64") <= (interval + interval[against]).astype("Float64")
-    table["spread"] = np.fmax(spread, spread[against])
+    # Two systems with one seed each are taken to vary as much as any that has several.
+    table["spread"] = np.fmax(spread, spread[against]).fillna(spread.max())
     table["seed noise"] = size.astype("Float64") <= table["spread"].astype("Float64")
     noise = table[["test noise", "seed noise"]]
     table["verdict"] = np.select(
