@@ -65,7 +65,14 @@ def column_per_group(table: pd.DataFrame, counted: str, names: Sequence[str]) ->
     return pd.DataFrame(columns)
 
 
-@analysis(Section.SLICES, quotes_text=False, in_report=True, in_findings=True, variants=_each_grouping)
+@analysis(
+    Section.SLICES,
+    quotes_text=False,
+    in_report=True,
+    in_findings=True,
+    for_paper=True,
+    variants=_each_grouping,
+)
 def slices(
     study: Evaluation,
     view: View,

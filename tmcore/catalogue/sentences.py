@@ -91,7 +91,12 @@ def shares(study: Evaluation, view: View) -> Result:
 
 
 @analysis(
-    Section.SENTENCES, needs={MEMORY, SYSTEM}, quotes_text=False, per_sentence=True, variants=_each_system
+    Section.SENTENCES,
+    needs={MEMORY, SYSTEM},
+    quotes_text=False,
+    per_sentence=True,
+    for_paper=True,
+    variants=_each_system,
 )
 def gains(study: Evaluation, view: View) -> Result:
     """Each sentence's match score, and the system's score minus the TM's."""
