@@ -8,6 +8,7 @@ from benchmarks.server import owners_page, running_dashboard
 from tmcore.workspace.workspace import Workspace
 
 expect.set_options(timeout=60_000)
+_COMPILING_MS = 300_000  # the first search in a fresh checkout compiles its kernels
 
 
 @pytest.fixture
@@ -57,7 +58,9 @@ class Visitor:
         """Wait until the page has run, and check that it raised nothing."""
         self.page.wait_for_timeout(300)
         expect(self.page.locator("h1").first).to_be_visible()
-        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning", timeout=_COMPILING_MS
+        )
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # a widget's code is still loading
         expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=100)
 
