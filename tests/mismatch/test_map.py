@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,14 +20,6 @@ def mixed(study, side):
     """1 where the splits mix evenly, and 0 where they lie apart."""
     found = points.mixing(study, side)
     return found.nearby / found.overall
-
-
-@pytest.fixture(scope="module")
-def respelt(matched):
-    """Matched in domain, but train's targets have another spelling."""
-    train = matched.corpus.train
-    targets = [text.replace("e", "ë").replace("n", "ŋ") for text in train.target]
-    return Study(replace(matched.corpus, train=Pairs(train.source, targets)))
 
 
 def test_the_gradient_is_that_of_the_cost():

@@ -47,6 +47,12 @@ def test_the_verdict_is_given_for_whatever_splits_there_are(matched, mismatched,
     assert Study(unfinished(mismatched.corpus)[stage]).verdict().verdict == "mismatched"
 
 
+@pytest.mark.parametrize("stage", ["no test set", "no references", "no dev"])
+def test_a_difference_in_spelling_is_placed_on_its_side(respelt, stage):
+    found = Study(unfinished(respelt.corpus)[stage]).verdict()
+    assert (found.verdict, found.side) == ("mismatched", "target") and "spelling" in found.explanation
+
+
 def test_an_empty_dev_set_is_named(mismatched):
     assert (
         "The dev split is empty" in Study(unfinished(mismatched.corpus)["an empty dev"]).verdict().explanation

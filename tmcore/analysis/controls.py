@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,13 @@ CONTROLS = {
 }
 
 
+class _Gap(NamedTuple):
+    mean: float
+    error: float  # the standard error
+    size: int  # of each memory
+    by_draw: np.ndarray  # [draw, sentence], where the gap is one between matches of the same sentences
+
+
 def _usable_splits(study: Evaluation, side: str) -> list[str]:
     """The splits that have text on this side, and enough of it to be halved."""
     return [split for split in splits_with_text(study, side) if len(filled_rows(study, split)) > 1]
@@ -84,28 +92,41 @@ def control(study: Evaluation) -> pd.DataFrame:
     `size` is the number of sentences in each of the memories compared.
     """
     require(study, TWO_SPLITS)
-    gaps: dict[tuple[str, str], np.ndarray] = {}  # [draw, sentence]
-    rows = []
+    splits = {side: _usable_splits(study, side) for side in SIDES}
+    on_both_sides = [split for split in splits["source"] if split in splits["target"]]
+    found: dict[tuple[str, str], _Gap] = {}
     for done, side in enumerate(SIDES):
         progress.report("Comparing equal-sized memories", done, len(SIDES))
-        splits = _usable_splits(study, side)
-        if len(splits) == 3:
-            found = _cached(_search_three_splits, study, side, splits)
-            size, gaps[DEV_CONTROL, side] = int(found["size"]), found["test in dev"] - found["test in train"]
-            rows.append((DEV_CONTROL, side, *_mean_gap(gaps[DEV_CONTROL, side]), size))
-            rows.append((TEST_CONTROL, side, *_drift(found["test in train"], found["dev in train"]), size))
-        if len(splits) > 1:
-            question = own_half(splits[-1], splits[0]).question
-            found = _cached(_search_halves, study, side, splits)
-            gaps[question, side] = found["in own half"] - found["in memory"]
-            rows.append((question, side, *_mean_gap(gaps[question, side]), int(found["size"])))
+        gaps = _three_split_gaps(study, side) if len(splits[side]) == 3 else {}
+        # Where test lacks a side, the other splits are compared on both, so that the sides can be too.
+        for halved in splits[side], on_both_sides:
+            if len(halved) > 1:
+                gaps = _halves_gap(study, side, halved) | gaps
+        found |= {(question, side): gap for question, gap in gaps.items()}
     progress.report("Comparing equal-sized memories", len(SIDES), len(SIDES))
-    if rows and all((rows[0][0], side) in gaps for side in SIDES):
-        leading, size = rows[0][0], rows[0][-1]
-        lean = gaps[leading, "target"] - gaps[leading, "source"]
-        rows.append((leading, SIDE_DIFFERENCE, *_mean_gap(lean), size))
-    rows.sort(key=lambda row: list(CONTROLS).index(row[0]))
-    return pd.DataFrame([_answered(*row) for row in rows], columns=_COLUMNS)
+    for question in CONTROLS:
+        source, target = (found.get((question, side)) for side in SIDES)
+        if source and target:
+            found[question, SIDE_DIFFERENCE] = _mean_gap(target.by_draw - source.by_draw, source.size)
+            break
+    in_order = sorted(found, key=lambda place: list(CONTROLS).index(place[0]))
+    return pd.DataFrame([_answered(*place, found[place]) for place in in_order], columns=_COLUMNS)
+
+
+def _three_split_gaps(study: Evaluation, side: str) -> dict[str, _Gap]:
+    found = _cached(_search_three_splits, study, side, ["train", "dev", "test"])
+    size, of_test, of_dev = int(found["size"]), found["test in train"].mean(axis=0), found["dev in train"]
+    error = np.sqrt(of_test.var() / len(of_test) + of_dev.var() / len(of_dev))
+    return {
+        DEV_CONTROL: _mean_gap(found["test in dev"] - found["test in train"], size),
+        TEST_CONTROL: _Gap(of_test.mean() - of_dev.mean(), error, size, np.empty(0)),
+    }
+
+
+def _halves_gap(study: Evaluation, side: str, splits: Sequence[str]) -> dict[str, _Gap]:
+    found = _cached(_search_halves, study, side, splits)
+    gap = _mean_gap(found["in own half"] - found["in memory"], int(found["size"]))
+    return {own_half(splits[-1], splits[0]).question: gap}
 
 
 def leading_gaps(table: pd.DataFrame) -> pd.DataFrame:
@@ -114,22 +135,16 @@ def leading_gaps(table: pd.DataFrame) -> pd.DataFrame:
     return first.sort_values("side", ignore_index=True)
 
 
-def _answered(question: str, side: str, gap: float, error: float, size: int) -> tuple[object, ...]:
-    low, high = gap - _Z * error, gap + _Z * error
-    answer = CONTROLS[question].answer(gap, low, high) if side in SIDES else ""
-    return question, side, gap, low, high, size, answer
+def _answered(question: str, side: str, gap: _Gap) -> tuple[object, ...]:
+    low, high = gap.mean - _Z * gap.error, gap.mean + _Z * gap.error
+    answer = CONTROLS[question].answer(gap.mean, low, high) if side in SIDES else ""
+    return question, side, gap.mean, low, high, gap.size, answer
 
 
-def _mean_gap(gaps: np.ndarray) -> tuple[float, float]:
-    """Mean and standard error of [draw, sentence] gaps. The error counts the luck of both memories."""
+def _mean_gap(gaps: np.ndarray, size: int) -> _Gap:
+    """Average [draw, sentence] gaps. The error counts the luck of both memories."""
     between_draws = gaps.mean(axis=1).var(ddof=1) * (1 + 1 / len(gaps))
-    return gaps.mean(), np.sqrt(gaps.mean(axis=0).var() / gaps.shape[1] + between_draws)
-
-
-def _drift(of_test: np.ndarray, of_dev: np.ndarray) -> tuple[float, float]:
-    """Test's mean match minus dev's, and its standard error."""
-    test = of_test.mean(axis=0)
-    return test.mean() - of_dev.mean(), np.sqrt(test.var() / len(test) + of_dev.var() / len(of_dev))
+    return _Gap(gaps.mean(), np.sqrt(gaps.mean(axis=0).var() / gaps.shape[1] + between_draws), size, gaps)
 
 
 def _cached(searches: Callable[..., Arrays], study: Evaluation, side: str, splits: Sequence[str]) -> Arrays:

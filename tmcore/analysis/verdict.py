@@ -13,6 +13,7 @@ from tmcore.analysis.controls import (
     TEST_CONTROL,
     control,
     leading_gaps,
+    own_half,
 )
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
@@ -68,11 +69,11 @@ def verdict_without_leaks(study: Evaluation) -> Verdict | None:
 
 def _judge(table: pd.DataFrame) -> Verdict:
     leading = leading_gaps(table)
-    to_dev, drift = (table[table["control"] == question] for question in (DEV_CONTROL, TEST_CONTROL))
-    to_dev = to_dev[to_dev["side"] != SIDE_DIFFERENCE]
-    halves = table[~table["control"].isin([DEV_CONTROL, TEST_CONTROL]) & (table["side"] != SIDE_DIFFERENCE)]
+    by_side = table[table["side"].isin(SIDES)]
+    questions = DEV_CONTROL, TEST_CONTROL, own_half("test", "train").question
+    to_dev, drift, halves = (by_side[by_side["control"] == question] for question in questions)
     if (leading["answer"] == "yes").any():
-        side, cause = _cause(leading, table[table["side"] == SIDE_DIFFERENCE])
+        side, cause = _cause(table)
         return Verdict("mismatched", side, f"{_compared(leading)} {cause}")
     if ((to_dev["gap"] <= -GAP) & (to_dev["high"] < 0)).any():
         lead = f"The test set is closer to an equal-sized sample of train than to dev ({_points(to_dev)})."
@@ -112,21 +113,18 @@ def _points(gaps: pd.DataFrame) -> str:
     return ", ".join(parts + [f"{gap:+z.1f} on the {side} side" for gap, side in others])
 
 
-def _cause(leading: pd.DataFrame, lean: pd.DataFrame) -> tuple[str, str]:
-    """The side on which the mismatch lies, and what that suggests. `lean` is target's gap minus source's."""
-    domain = "both", "A gap on both sides points to a difference in domain."
-    writing = "dialect, spelling or tokenisation"
-    if lean.empty:  # the sides were measured in different ways, so their sizes cannot be compared
-        clear = leading.loc[leading["answer"] == "yes", "side"].tolist()
-        return domain if len(clear) == len(SIDES) else (clear[0], f"The gap is on the {clear[0]} side.")
-    smaller, larger = sorted(leading["gap"])
-    gap, low, high = lean[["gap", "low", "high"]].iloc[0]
+def _cause(table: pd.DataFrame) -> tuple[str, str]:
+    """The side on which the mismatch lies, and what that suggests."""
+    lean = table[table["side"] == SIDE_DIFFERENCE]  # target's gap minus source's
+    both_sides = table[table["control"].isin(lean["control"]) & table["side"].isin(SIDES)]
+    if not (both_sides["answer"] == "yes").any():
+        side = leading_gaps(table).query("answer == 'yes'")["side"].iloc[0]
+        return side, f"Only the {side} side of the test set could be compared."
+    smaller, larger = sorted(both_sides["gap"])
+    question, gap, low, high = lean[["control", "gap", "low", "high"]].iloc[0]
     if low * high <= 0 or larger < LOPSIDED * smaller or larger - smaller < GAP:
-        return domain
-    side = "target" if gap > 0 else "source"
-    if smaller >= CONTROLS[leading["control"].iloc[0]].limit:
-        return (
-            side,
-            f"A gap on both sides points to domain, and the larger one on the {side} side to {writing}.",
-        )
-    return side, f"A gap mainly on the {side} side points to {writing}."
+        return "both", "A gap on both sides points to a difference in domain."
+    side, writing = "target" if gap > 0 else "source", "dialect, spelling or tokenisation"
+    if smaller < CONTROLS[question].limit:
+        return side, f"A gap mainly on the {side} side points to {writing}."
+    return side, f"A gap on both sides points to domain, and the larger one on the {side} side to {writing}."

@@ -1,5 +1,6 @@
 """Whether train, dev and test belong together."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
@@ -59,12 +60,17 @@ def _how_mixed(study: Evaluation, side: str) -> str:
     if not (found := points.mixing(study, side)):
         return ""
     if found.nearby < _APART * found.overall:
-        relation = "lies apart from"
-    elif found.nearby < _MIXED * found.overall:
-        relation = "only partly mixes with"
-    else:
-        relation = "mixes with"
-    return f"On the {side} side, {found.split} {relation} {found.memory}."
+        return f"{found.split} lies apart from {found.memory}"
+    if found.nearby < _MIXED * found.overall:
+        return f"{found.split} only partly mixes with {found.memory}"
+    return f"{found.split} mixes with {found.memory}"
+
+
+def _what_the_map_shows(study: Evaluation, sides: Sequence[str]) -> str:
+    clauses = [_how_mixed(study, side) for side in sides]
+    if len(clauses) == 2 and clauses[0] == clauses[1] != "":
+        return f"On both sides, {clauses[0]}."
+    return " ".join(f"On the {side} side, {each}." for side, each in zip(sides, clauses, strict=True) if each)
 
 
 @analysis(
@@ -83,7 +89,7 @@ def map(study: Evaluation, view: View, side: str | None = None) -> Result:
         "Splits that belong together mix. The picture is a guide, and the verdict does not rest on it."
     )
     table = points.sentence_map(study, side)
-    answer = " ".join(_how_mixed(study, each) for each in table["side"].unique()).strip()
+    answer = _what_the_map_shows(study, [side] if side else SIDES)
     quoted = ["test"] if view.with_text else []  # a report must not give away train and dev
     return Result(table, answer, caption, partial(mismatch_map, study, side, quoted=quoted))
 

@@ -90,6 +90,9 @@ def _show_cleaned(cleaned: Cleaned) -> None:
     st.markdown("\n".join(f"- {ui.text(note)}" for note in cleaned.notes))
     if cleaned.changes.empty:
         return
+    with st.container(horizontal=True):
+        st.button("Keep as a new study", type="primary", on_click=_keep, args=[cleaned])
+        st.download_button("Download its files", cleaned.zipped, "cleaned.zip", on_click="ignore")
     ui.show_table(run(cleaned.summary), "before-and-after")
     if len(scores := run(cleaned.scores)):
         ui.show_table(scores, "scores-before-and-after")
@@ -99,9 +102,6 @@ def _show_cleaned(cleaned: Cleaned) -> None:
             ui.download_sentences(lambda: cleaned.changes, "changes")
             if len(cleaned.changes) > _SHOWN_CHANGES:
                 st.caption(f"These are the first {_SHOWN_CHANGES:,}. The download has them all.")
-    with st.container(horizontal=True):
-        st.button("Keep as a new study", type="primary", on_click=_keep, args=[cleaned])
-        st.download_button("Download its files", cleaned.zipped, "cleaned.zip", on_click="ignore")
 
 
 def _keep(cleaned: Cleaned) -> None:

@@ -63,6 +63,7 @@ def train_stretches(study: Evaluation) -> go.Figure:
         hovertext=[f"Lines {first:,} to {last:,}: {count:,} matches" for first, last, count in spans],
         hoverinfo="text",
     )
+    figure.update_yaxes(ticklabelstandoff=10)
     add_rule(figure, "y", 1000 * table["matches"].sum() / total, "dot")
     short = short_names(files["file"].tolist())
     for file, first, last in files[["file", "first line", "last line"]].to_numpy().tolist():

@@ -70,7 +70,9 @@ def _show_leaked_lines(study: Study, table: pd.DataFrame, near: float) -> None:
             ui.download_table(table, "leaks")
     largest_memory = list(study.tms)[-1]
     view = View.resolve(study, tm=largest_memory)
-    browse(view, "leaks", [largest_memory], table["line"].tolist(), table[["line", "kind"]])
+    closest_first = table.sort_values("similarity", ascending=False, kind="stable")["line"].tolist()
+    places = table["split"] + " line " + table["found at line"].astype(str)
+    browse(view, "leaks", [largest_memory], closest_first, table[["line", "kind"]].assign(found=places))
 
 
 def _show_leaked_sources(table: pd.DataFrame, name: str) -> None:

@@ -27,12 +27,13 @@ def show_train_use(study: Study) -> None:
         is_file = isinstance(pick.value, int)
         last_lines = files.set_index("first line")["last line"]
         _show_served(study, *([pick.value, int(last_lines[pick.value])] if is_file else pick.value))
+        ui.scroll_to("served", pick, "center")
 
 
 def _show_served(study: Study, first: int, last: int) -> None:
     split, found = held_out(study)[0], best_in_train(study)
     rows = np.flatnonzero((first - 1 <= found.index) & (found.index < last))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="served"):
         served = counted(len(rows), f"{split} sentence")
         st.markdown(
             f"**Lines {first:,} to {last:,} of train hold the best match of {served}.**", width="stretch"
