@@ -131,4 +131,5 @@ def _cleaned(original: Evaluation, steps: list[Repaired]) -> Cleaned:
     description = " ".join([corpus.description, *history]).strip()
     corpus = replace(corpus, name=f"{corpus.name} (cleaned)", description=description, roles=())
     study = Study(corpus, original.settings, original.results)
-    return Cleaned(original, study, changes, notes + effects.harm(original, study))
+    harm = effects.harm(original, study) if corpus.systems else []
+    return Cleaned(original, study, changes, notes + harm)

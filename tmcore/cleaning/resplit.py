@@ -41,7 +41,7 @@ def resplit(corpus: Corpus, kept: Mapping[str, list[int]], seed: int) -> Repaire
                 changes.append(Change("resplit", split, row + 1, moved, pair_text(pool, position)))
     notes = [f"Dealt {counted(len(pool), 'pair')} into new splits, and {len(changes):,} changed their split."]
     if "test" in dealt:
-        notes.append("The test set is new, so scores on it cannot be compared with published ones.")
+        notes.append("The test set is new, so its scores cannot be compared with the old ones.")
     elif corpus.has_test:
         notes.append("The test set has only one side, so it stays as it is.")
     if corpus.systems or corpus.labels or corpus.extra_references:
