@@ -13,7 +13,6 @@ from benchmarks.timing import Row
 TOPICS = [
     "search",
     "scoring",
-    "answers",
     "loading",
     "commands",
     "scale",

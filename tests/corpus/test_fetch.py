@@ -20,7 +20,7 @@ def server(monkeypatch):
         def do_GET(self):
             served.requests.append(self.path)
             content = served.content(self.path[1:])
-            self.send_response(200 if content else 404)
+            self.send_response(served.statuses.pop(0) if served.statuses else 200 if content else 404)
             self.send_header("Content-Length", str(len(content) + served.missing_bytes))
             self.end_headers()
             self.wfile.write(content)
@@ -28,9 +28,11 @@ def server(monkeypatch):
         def log_message(self, *_):
             pass
 
+    monkeypatch.setattr(datasets, "_RETRY_SECONDS", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as served:
         served.requests, served.missing_bytes, served.url = [], 0, f"http://127.0.0.1:{served.server_port}"
+        served.statuses = []
         threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
         yield served
         served.shutdown()
@@ -89,6 +91,21 @@ def test_a_failed_download_leaves_no_study_and_resumes(tiny, tmp_path, content, 
     for _ in range(2):
         assert load_corpus(datasets.fetch("tiny", tmp_path / "out")).systems == {"s": ["y"]}
     assert tiny.requests == ["/systems/s.de"]
+
+
+def test_a_passing_fault_is_tried_again(tiny, tmp_path):
+    tiny.statuses = [503, 429]
+    assert load_corpus(datasets.fetch("tiny", tmp_path / "out")).systems == {"s": ["y"]}
+
+
+@pytest.mark.parametrize(
+    ("status", "tries", "cause"), [(404, 1, "no longer has"), (429, 3, "too many"), (503, 3, "out of order")]
+)
+def test_each_refusal_is_named(tiny, tmp_path, status, tries, cause):
+    tiny.statuses = [status] * 9
+    with pytest.raises(TMLensError, match=f"{cause}.*HTTP {status}"):
+        datasets.fetch("tiny", tmp_path / "out")
+    assert len(tiny.requests) == tries
 
 
 def test_a_folder_of_the_users_is_never_overwritten(tiny, write):

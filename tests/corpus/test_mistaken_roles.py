@@ -29,7 +29,7 @@ def warnings(corpus):
     "names",
     [
         "test.bpe32k.de test.bpe32k.en test.detok.de test.detok.en",
-        "systems/run/config.json",
+        "old/test.de old/test.en",
     ],
 )
 def test_doubtful_files_are_listed_and_not_used(write, names):

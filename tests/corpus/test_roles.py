@@ -87,7 +87,7 @@ def test_clutter_is_ignored_and_other_data_is_reported(write):
 
 def test_languages_are_asked_for_when_nothing_tells(write):
     folder = write(named(BASIC))
-    with pytest.raises(InputError, match=r"hold de, en.*-s.*-t"):
+    with pytest.raises(InputError, match=r"hold de, en. Which is the source"):
         load_corpus(folder)
     with pytest.raises(InputError, match="hold de, en, and none is in fr"):
         load_corpus(folder, "en", "fr")

@@ -132,7 +132,7 @@ def test_columns_by_language_name_or_number(one):
     path = one("a.csv", "de,English,fr\nTür,door,porte\n")
     assert read(path, source_lang="en", target_lang="de") == [("door", "Tür")]
     assert read(path, source_column="FR", target_column=2) == [("porte", "door")]
-    with pytest.raises(InputError, match=r"de, English, fr.*-s.*-t"):
+    with pytest.raises(InputError, match=r"de, English, fr. Which is the source"):
         read(path)
     with pytest.raises(InputError, match=r"no column it.*de, English, fr"):
         read(path, source_lang="de", target_column="it")

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from tmcore.corpus.attaching import attach
+from tmcore.corpus.attaching import Attacher
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import EXAMPLES, Corpus, Note, Pairs, Reading
 from tmcore.corpus.pairing import Piece, joined, read_split
 from tmcore.corpus.plan import ONLY_PAIRS, AmbiguousRoles, Plan, Role
+from tmcore.corpus.ratings import with_scores
 from tmcore.corpus.segments import filled_length
 from tmcore.errors import InputError
 
@@ -25,29 +26,15 @@ def check_plan(plan: Plan) -> None:
         raise AmbiguousRoles(questions, plan)
 
 
-def _as_shown(plan: Plan) -> list[Role]:
-    """Return the roles that the user is told of, with the true reason for each that is left out."""
-    has_outputs = bool(plan.used("system"))
-    roles = []
-    for role in plan.roles:
-        if role.kind and role.reverse:
-            is_missed = role.kind == "system" and not has_outputs
-            roles.append(
-                replace(role, why="it is for the other direction", concern="warning" if is_missed else "info")
-            )
-        elif role.kind or role.concern or not role.column:
-            roles.append(replace(role, why=role.why.partition(" It has: ")[0]))  # headers may be text
-    return roles
-
-
 def _left_out(plan: Plan) -> list[Note]:
-    return [
-        Note("set-aside", role.shown, 1, (), role.why)
-        if role.concern == "info"
-        else Note("unused", role.place, 1, (), role.why)
-        for role in _as_shown(plan)
-        if role.concern
-    ]
+    notes = []
+    for role in plan.roles:
+        is_missed = role.reverse and role.kind == "system" and not plan.used("system")
+        if role.concern in ("warning", "error") or is_missed:
+            notes.append(Note("unused", role.place, 1, (), role.reason))
+        elif role.concern or role.reverse:
+            notes.append(Note("set-aside", role.shown, 1, (), role.reason))
+    return notes
 
 
 def _lacking(problem: str, plan: Plan) -> InputError:
@@ -97,7 +84,11 @@ def _splits(inputs: Inputs, plan: Plan, nfc: bool) -> tuple[Corpus, list[Piece]]
 
 def with_reading(corpus: Corpus, inputs: Inputs, plan: Plan) -> Corpus:
     """Record what was read, and what was left out."""
-    readings = [Reading(role.shown, role.label, role.why) for role in _as_shown(plan)]
+    shown = [role for role in plan.roles if role.kind or role.concern or not role.column]
+    shown.sort(
+        key=lambda role: (not role.is_used, not role.split, role.split != "test", role.split, role.kind)
+    )
+    readings = [Reading(role.shown, role.label, role.reason) for role in shown]
     return replace(
         corpus,
         notes=(*corpus.notes, *_left_out(plan)),
@@ -122,4 +113,6 @@ def build_corpus(inputs: Inputs, plan: Plan, nfc: bool = True, base: Corpus | No
     else:
         size, files = len(base.test), ", ".join(part.file for part in base.test.parts)
         corpus, test = base, [Piece(Role(base.name, files), Sheet(), base.test, range(size), size)]
-    return attach(with_reading(corpus, inputs, plan), inputs, plan, test)
+    attacher = Attacher(inputs, test, corpus.nfc)
+    corpus = with_scores(attacher.attach(with_reading(corpus, inputs, plan), plan), plan, attacher)
+    return replace(corpus, notes=(*corpus.notes, *attacher.notes))

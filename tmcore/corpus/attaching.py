@@ -1,31 +1,28 @@
-"""Lines up outputs, references, labels and scores with the test set."""
+"""Lines up outputs, references and labels with the test set."""
 
-import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from tmcore.corpus import own_scores
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import BASELINE_NAME, Corpus, Note, counted
 from tmcore.corpus.pairing import Piece
 from tmcore.corpus.plan import Plan, Role
 from tmcore.corpus.row_order import Rows, TestSources, by_ids, check_numbering
-from tmcore.corpus.score_directions import known_direction
 from tmcore.corpus.segments import clean, filled_length
 from tmcore.corpus.sources import as_text
 from tmcore.errors import InputError
 
 
-class _Attacher:
+class Attacher:
     """Reads what has one item a test sentence."""
 
     def __init__(self, inputs: Inputs, test: list[Piece], nfc: bool) -> None:
         self.inputs, self.test, self.nfc = inputs, test, nfc
         self.size = sum(len(piece.kept) for piece in test)
+        self.rows = [(piece.sheet, piece.kept) for piece in test]
         self.test_files = ", ".join(piece.role.place for piece in test)
         self.sources = TestSources([text for piece in test for text in piece.pairs.source])
         self.notes: list[Note] = []
@@ -77,7 +74,7 @@ class _Attacher:
     def rows_for_test(self, role: Role, sheet: Sheet) -> Rows:
         """Find the row for each test sentence: by the source beside it, by its id, or else by position."""
         by_position = self._by_position(sheet, role.column)
-        by_id = by_ids([(piece.sheet, piece.kept) for piece in self.test], sheet, role.place, self.test_files)
+        by_id = by_ids(self.rows, sheet, role.place, self.test_files)
         matched = self.sources.rows_in(sheet, role.column, by_id or by_position, role.place) or by_id
         if matched and list(matched) != sorted(matched):
             self.notes.append(Note("reordered", role.place, len(matched)))
@@ -116,82 +113,15 @@ class _Attacher:
                 self.files[name] = group[0].file
         return named
 
-    def ratings(self, role: Role, systems: list[str]) -> Iterator[tuple[str, str, list[float]]]:
-        """Yield each system and rater in a file of scores, with a score or NaN for each test sentence."""
-        table, wanted = own_scores.read_scores(self.inputs, role), own_scores.metric_and_system(role)[1]
-        groups = table.rows_by_rater()
-        is_one_system = len({name for name, _ in groups}) == 1
-        found = {}
-        for name, rater in groups:
-            asked = (
-                wanted
-                if wanted and is_one_system
-                else name or wanted or "".join(systems[:1] * (len(systems) == 1))
-            )
-            found[name, rater] = own_scores.system_named(asked, systems, self.files), asked
-        if wanted and not is_one_system:
-            chosen = own_scores.system_named(wanted, systems, self.files)
-            found = {key: value for key, value in found.items() if value[0] == chosen} or {
-                ("", ""): ("", wanted)
-            }
-        unknown = sorted({asked for system, asked in found.values() if not system})
-        if not any(system for system, _ in found.values()) or not role.name.partition("/")[0].strip():
-            raise InputError(
-                f"{role.shown} scores {', '.join(unknown[:5]) or 'no named system'}. "
-                "Name scores as METRIC/SYSTEM, or give the table a column named system. A system is a TM, "
-                f"such as TM (train), or one of: {', '.join(systems) or 'none is loaded'}."
-            )
-        if unknown:
-            why = f"its scores for {', '.join(unknown[:5])}, since no system has that name"
-            self.notes.append(Note("unused", role.place, 1, (), why))
-        for (name, rater), (system, _) in found.items():
-            if system and table.line:
-                yield system, rater, table.by_line(groups[name, rater], self.size)
-            elif system:
-                yield system, rater, self._listed_scores(table, groups[name, rater])
-
-    def _listed_scores(self, table: own_scores.ScoreTable, rows: list[int]) -> list[float]:
-        ordered = self.rows_for_test(replace(table.role, column=table.score), table.sheet.select(rows))
-        return [table.number(rows[at]) for at in ordered]
-
-
-def _with_scores(corpus: Corpus, attacher: _Attacher, plan: Plan) -> Corpus:
-    found: dict[tuple[str, str], dict[str, list[float]]] = {}  # metric and system -> rater -> scores
-    for role in plan.used("scores"):
-        metric = own_scores.metric_and_system(role)[0]
-        for system, rater, scores in attacher.ratings(role, list(corpus.systems)):
-            by_rater = found.setdefault((metric, system), {})
-            earlier = by_rater.get(rater, [math.nan] * len(scores))
-            overlaps = any(not math.isnan(a + b) for a, b in zip(earlier, scores, strict=True))
-            if overlaps or system in corpus.own_scores.get(metric, {}):
-                raise InputError(f"{role.shown}: there are already {metric} scores for {system}.")
-            by_rater[rater] = list(map(own_scores.mean_of, zip(earlier, scores, strict=True)))
-    means = {metric: dict(by_system) for metric, by_system in corpus.own_scores.items()}
-    ratings = {metric: dict(by_system) for metric, by_system in corpus.ratings.items()}
-    for (metric, system), by_rater in found.items():
-        means.setdefault(metric, {})[system] = list(
-            map(own_scores.mean_of, zip(*by_rater.values(), strict=True))
+    def attach(self, corpus: Corpus, plan: Plan) -> Corpus:
+        """Add the plan's outputs, further references and labels to the corpus."""
+        references = [self.read(group) for group in self.groups(plan.used("reference"))]
+        references_or_none = [[text if text.strip() else None for text in texts] for texts in references]
+        self.notes += [Note("reference", role.shown, 1) for role in plan.used("reference")]
+        labels = self.by_name(plan.used("labels"), corpus.labels)
+        return replace(
+            corpus,
+            systems=self.by_name(plan.used("system"), corpus.systems),
+            extra_references=corpus.extra_references + references_or_none,
+            labels={name: [text.strip() for text in texts] for name, texts in labels.items()},
         )
-        if any(by_rater):
-            ratings.setdefault(metric, {})[system] = by_rater
-    unknown = {m: None for m in means if m not in corpus.own_scores and known_direction(m) is None}
-    stated = {metric: lower for metric, lower in plan.lower_is_better.items() if metric in means}
-    directions: dict[str, bool | None] = {**unknown, **corpus.lower_is_better, **stated}
-    return replace(corpus, own_scores=means, ratings=ratings, lower_is_better=directions)
-
-
-def attach(corpus: Corpus, inputs: Inputs, plan: Plan, test: Sequence[Piece]) -> Corpus:
-    """Add the plan's outputs, further references, labels and scores to the corpus."""
-    attacher = _Attacher(inputs, list(test), corpus.nfc)
-    references = [attacher.read(group) for group in attacher.groups(plan.used("reference"))]
-    attacher.notes += [Note("reference", role.shown, 1) for role in plan.used("reference")]
-    labels = attacher.by_name(plan.used("labels"), corpus.labels)
-    corpus = replace(
-        corpus,
-        systems=attacher.by_name(plan.used("system"), corpus.systems),
-        extra_references=corpus.extra_references
-        + [[text if text.strip() else None for text in texts] for texts in references],
-        labels={name: [text.strip() for text in texts] for name, texts in labels.items()},
-    )
-    corpus = _with_scores(corpus, attacher, plan)
-    return replace(corpus, notes=(*corpus.notes, *attacher.notes))

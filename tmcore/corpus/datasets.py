@@ -1,8 +1,8 @@
 """The papers' data sets, downloaded only when asked for."""
 
-import json
 import logging
 import tarfile
+import time
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,10 +10,13 @@ from pathlib import Path
 
 from tmcore import progress
 from tmcore.corpus.inputs import STUDY_FILE
+from tmcore.corpus.plan_file import toml_value
 from tmcore.errors import InputError, TMLensError, check_choice
 from tmcore.files import write_bytes
 
 _TIMEOUT_SECONDS = 30
+_RETRY_SECONDS = (1, 3)  # to wait before each further try
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 class DownloadError(TMLensError):
@@ -45,9 +48,7 @@ class DataSet:
     @property
     def study_file(self) -> bytes:
         keys = ("name", "description", "source_lang", "target_lang")
-        return "".join(
-            f"{key} = {json.dumps(getattr(self, key), ensure_ascii=False)}\n" for key in keys
-        ).encode()
+        return "".join(f"{key} = {toml_value(getattr(self, key))}\n" for key in keys).encode()
 
 
 @cache
@@ -73,24 +74,43 @@ def is_fetched(wanted: DataSet, folder: Path) -> bool:
     )
 
 
+def _status(error: OSError) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _cause(error: OSError) -> str:
+    status = _status(error)
+    if status is None:
+        return f"the connection failed ({type(error).__name__}). Check it and try again"
+    if status in _PASSING_STATUSES:
+        state = "has had too many requests" if status == 429 else "is out of order"
+        return f"the server {state} (HTTP {status}). Try again later"
+    state = "no longer has this file" if status in (404, 410) else "refused"
+    return f"the server {state} (HTTP {status}). Try another source with --mirror"
+
+
 def _download(file: Download, url: str, folder: Path) -> Path:
     import pooch
+    from requests import RequestException
 
     pooch.get_logger().setLevel(logging.WARNING)
-    path = folder / file.name
-    try:
-        downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-        pooch.retrieve(url, f"sha256:{file.sha256}", path.name, path.parent, downloader=downloader)
-    except OSError as error:
-        raise DownloadError(
-            f"Could not download {url} ({type(error).__name__}). Check the connection and try again: "
-            "the files that have arrived are kept."
-        ) from error
-    except ValueError as error:
-        raise DownloadError(
-            f"{url} is not the expected file: its SHA-256 differs. It was discarded."
-        ) from error
-    return path
+    path, waits = folder / file.name, list(_RETRY_SECONDS)
+    while True:
+        try:
+            downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+            pooch.retrieve(url, f"sha256:{file.sha256}", path.name, path.parent, downloader=downloader)
+        except RequestException as error:
+            if not waits or _status(error) not in (None, *_PASSING_STATUSES):
+                raise DownloadError(
+                    f"Could not download {url}: {_cause(error)}. The files that have arrived are kept."
+                ) from error
+            time.sleep(waits.pop(0))
+        except ValueError as error:
+            raise DownloadError(
+                f"{url} is not the expected file: its SHA-256 differs. It was discarded."
+            ) from error
+        else:
+            return path
 
 
 def fetch(name: str, folder: Path, mirror: str | None = None) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 
 from tmcore.corpus import sources
 from tmcore.corpus.formats import read_texts
-from tmcore.corpus.formats.sheet import Sheet
+from tmcore.corpus.formats.sheet import Cells, Sheet
 from tmcore.corpus.formats.text import read_text
 from tmcore.corpus.plan import Role
 from tmcore.corpus.sources import DataFile
@@ -82,6 +82,23 @@ class Inputs:
         if role.column in sheet.lists and _is_in_pieces(sheet, role):
             raise InputError(f"{role.shown} holds lists, such as of words. Join each into one text.")
         return sheet
+
+    def cells(self, role: Role) -> Cells:
+        """Return none for a file that cannot be read. That is reported once the file has a role."""
+        try:
+            sheet = self.tables(role.file).get(role.sheet, Sheet()) if role.column else self.text(role.file)
+        except InputError:
+            return []
+        return sheet.columns.get(role.column, [])
+
+    def check_columns(self, wanted: Sequence[str]) -> None:
+        """Refuse a chosen column that none of the tables read so far has."""
+        tables = [(file, sheet) for file, sheets in self._tables.items() for sheet in sheets.values()]
+        for column in wanted:
+            if not tables:
+                raise InputError(f"There is no table to take the column {column} from.")
+            if not any(sheet.find(column) for _, sheet in tables):
+                raise tables[0][1].unclear(tables[0][0], f"has no column {column}")
 
     def add(self, file: DataFile) -> str:
         """The name under which it is kept: no file hides another."""

@@ -8,6 +8,7 @@ from typing import Any
 from tmcore.corpus import sources
 from tmcore.corpus.archive import Paths, find_saved, read_corpus
 from tmcore.corpus.assemble import build_corpus, build_pairs
+from tmcore.corpus.benchmarks import Benchmark, read_benchmark
 from tmcore.corpus.formats.text import read_text
 from tmcore.corpus.inputs import Inputs, open_inputs
 from tmcore.corpus.model import Corpus, Pairs
@@ -27,6 +28,13 @@ def _open(paths: Paths, root: Path | None, stated: dict[str, Any]) -> Inputs:
     return inputs
 
 
+def _stated_benchmark(paths: Paths, root: Path | None, stated: dict[str, Any]) -> Benchmark | None:
+    """Open the benchmark.toml that `paths` names, or whose folder it names, unless roles are stated."""
+    path, *others = [paths] if isinstance(paths, str | Path) else paths or [None]
+    is_alone = isinstance(path, str | Path) and not others and not any(stated.values())
+    return read_benchmark(path, root) if is_alone else None
+
+
 def open_plan(
     paths: Paths = (),
     source_lang: str | None = None,
@@ -40,6 +48,10 @@ def open_plan(
     **stated: Any,
 ) -> tuple[Inputs, Plan]:
     """Find a study's files and suggest their roles. The arguments are those of `load_corpus`."""
+    if benchmark := _stated_benchmark(paths, root, stated):
+        source, target = (target_lang, source_lang) if swap else (source_lang, target_lang)
+        inputs, plan = benchmark.direction(source, target).open()
+        return inputs, plan.accepted() if accept_guess else plan
     inputs = _open(paths, root, stated)
     if not paths and not inputs.given:
         raise InputError("Name a study: a folder, a zip, a study.toml or its files.")
@@ -56,6 +68,8 @@ def study_files(paths: Paths = (), root: Path | None = None, **stated: Any) -> l
     """List every file that loading may read, study.toml included. No text is decoded."""
     if saved := find_saved(paths, root):
         return [saved, *_open((), root, stated).all_files]
+    if benchmark := _stated_benchmark(paths, root, stated):
+        return [file for direction in benchmark.directions for file in direction.inputs().all_files]
     return _open(paths, root, stated).all_files
 
 

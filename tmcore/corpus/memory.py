@@ -12,7 +12,7 @@ from tmcore.corpus.loading import open_pairs
 from tmcore.corpus.model import Corpus, Pairs
 from tmcore.corpus.pairing import joined, read_split
 from tmcore.corpus.plan import ONLY_PAIRS, AmbiguousRoles, Choices, Plan
-from tmcore.corpus.roles.sides import choose_source, on_each_side
+from tmcore.corpus.roles.sides import choose_source, on_side
 from tmcore.corpus.roles.suggest import suggest_plan
 from tmcore.corpus.roles.survey import survey
 from tmcore.corpus.roles.texts import question
@@ -63,9 +63,9 @@ def read_sources(
     draft = survey(inputs, list(inputs.files), languages, Choices(source_column=column))
     draft.languages = languages
     texts = [text for text in draft.texts if text.could_be_side]
-    sources, others = on_each_side(draft, texts, [])
+    sources, others = (on_side(draft, texts, side, []) for side in ("source", "target"))
     sources = sources or [text for text in texts if text.kind == "source"]  # the memory may name no language
-    source, doubtful = (texts[0], []) if len(texts) == 1 else choose_source(draft, sources, others)
+    source, doubtful = (texts[0], []) if len(texts) == 1 else choose_source(sources, others) or (None, [])
     if not source:
         raise InputError(f"{path.name} has no text in {languages[0]}. Name its column with --source-column.")
     if doubtful and not accept_guess:

@@ -4,18 +4,17 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from tmcore.corpus import vocabulary
-from tmcore.corpus.formats import TABLE_SUFFIXES, read_tables, suffix_of, without_format
+from tmcore.corpus.formats import TABLE_SUFFIXES, read_tables, suffix_of
+from tmcore.corpus.formats.cells import is_numeric, is_prose
 from tmcore.corpus.formats.logs import read_comet, read_system_scores
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.formats.text import decode_lines, layout, read_text
 from tmcore.corpus.inputs import Inputs
-from tmcore.corpus.model import BASELINE_NAME
 from tmcore.corpus.plan import Plan, Role, direction_question
 from tmcore.corpus.score_directions import known_direction
 from tmcore.errors import InputError
@@ -62,35 +61,35 @@ class ScoreTable:
                 return number
         raise InputError(f"{self._where(row)}: '{text[:30]}' is not a number such as 0.85.")
 
-    def by_line(self, rows: list[int], size: int) -> list[float]:
-        """Place the scores by their line numbers. Where one rater scored a line twice, take the mean."""
-        found = defaultdict(list)
+    def positions(self, rows: list[int], size: int) -> list[int]:
+        """Return the place in the test set, from 0, that each row names. It is -1 for a row with no score."""
+        positions = []
         for row in rows:
-            text, score = (
-                (self.sheet.columns[str(self.line)][row] or "").strip().removesuffix(".0"),
-                self.number(row),
-            )
-            if math.isnan(score):
-                continue
-            if not text.isdecimal() or len(text) > 9 or not 1 <= int(text) <= size:
-                raise InputError(
-                    f"{self._where(row)}: '{text[:30]}' is no test line. They run from 1 to {size:,}."
-                )
-            found[int(text)].append(score)
-        return [mean_of(found.get(line, [])) for line in range(1, size + 1)]
+            text = (self.sheet.columns[str(self.line)][row] or "").strip().removesuffix(".0")
+            is_line = text.isdecimal() and len(text) < 10 and 1 <= int(text) <= size
+            if not is_line and not math.isnan(self.number(row)):
+                where = self._where(row)
+                raise InputError(f"{where}: '{text[:30]}' is no test line. They run from 1 to {size:,}.")
+            positions.append(int(text) - 1 if is_line else -1)
+        return positions
 
     def _where(self, row: int) -> str:
         return f"{self.role.place}, line {self.sheet.lines[row]:,}"
 
 
-def mean_of(scores: Collection[float]) -> float:
-    rated = [score for score in scores if not math.isnan(score)]
-    return math.fsum(rated) / len(rated) if rated else math.nan
-
-
 def metric_and_system(role: Role) -> tuple[str, str]:
     metric, _, system = unicodedata.normalize("NFC", role.name).partition("/")
     return metric.strip(), system.strip()
+
+
+def is_ratings(sheet: Sheet) -> bool:
+    """Whether the table has a line, a system and a score on each row, and no sentences."""
+    has_columns = all(any(map(header.fullmatch, sheet.columns)) for header in (_LINE_HEADER, _SCORE_HEADER))
+    has_text = any(
+        vocabulary.kind_in(name) in ("source", "system") and is_prose(cells)
+        for name, cells in sheet.columns.items()
+    )
+    return has_columns and bool(vocabulary.system_column(sheet.columns)) and not has_text
 
 
 def _sheet_of(inputs: Inputs, role: Role) -> Sheet:
@@ -112,9 +111,11 @@ def read_scores(inputs: Inputs, role: Role) -> ScoreTable:
     )
     if role.column and not sheet.find(role.column):
         raise sheet.unclear(role.place, f"has no column {role.column}")
-    system = vocabulary.system_column(sheet.columns)
+    system = (
+        vocabulary.system_column(sheet.columns) or sheet.find("split") or None
+    )  # as in COMET's JSON
     others = [name for name in sheet.columns if name not in (line, rater, system, *sheet.id_columns())]
-    numeric = [name for name in others if vocabulary.is_numeric(sheet.columns[name])]
+    numeric = [name for name in others if is_numeric(sheet.columns[name])]
     named = [name for name in others if name.lower() == metric.lower()] or list(
         filter(_SCORE_HEADER.fullmatch, others)
     )
@@ -123,25 +124,11 @@ def read_scores(inputs: Inputs, role: Role) -> ScoreTable:
         raise sheet.unclear(role.place, f"does not tell which column has the {metric} scores")
     table = ScoreTable(role, sheet, options[0], line, system, rater)
     # Without line numbers, raters who shared out the lines make up one list.
-    are_shared_out = not line and len(set(map(len, table.rows_by_rater().values()))) > 1
+    are_shared_out = (
+        not (line or (system and sheet.id_columns()))
+        and len(set(map(len, table.rows_by_rater().values()))) > 1
+    )
     return replace(table, rater=None) if are_shared_out else table
-
-
-def system_named(name: str, systems: Collection[str], files: dict[str, str]) -> str:
-    """Find a system by its name or its file's, or a TM by its name. Return "" if there is none."""
-    name = unicodedata.normalize("NFC", name)
-    file = PurePosixPath(name.replace("\\", "/")).name
-    if name in systems or BASELINE_NAME.fullmatch(name):
-        return name
-    by_path = [system for system, path in files.items() if f"/{name}".endswith(f"/{path}")]
-    stems = {without_format(file), without_format(file).rpartition(".")[0]}
-    by_file = [
-        system
-        for system, path in files.items()
-        if stems & {PurePosixPath(without_format(path)).name, PurePosixPath(path).stem}
-    ]
-    by_stem = [system for system in systems if system in stems or system.casefold() == name.casefold()]
-    return next((found[0] for found in (by_path, by_stem, by_file) if len(found) == 1), "")
 
 
 def _all_scores(inputs: Inputs, roles: list[Role]) -> Iterator[list[float]]:

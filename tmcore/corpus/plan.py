@@ -12,6 +12,7 @@ from tmcore.errors import InputError
 Concern = Literal["", "info", "warning", "error"]
 
 ONLY_PAIRS = "pairs"  # the split of files that are read outside any study
+SPLITS = ("test", "dev", "train", ONLY_PAIRS)
 STATED = "stated"
 GUESSED = "the best guess"
 LEFT_OUT = "left out"
@@ -55,6 +56,12 @@ class Role:
         if (self.split, self.kind) == ("test", "target"):
             return "reference"
         return "further reference" if self.kind == "reference" else f"{self.split} {self.kind}".strip()
+
+    @property
+    def reason(self) -> str:
+        """Why it has its role or is left out, without the headers that an error lists: they may be text."""
+        is_reverse = self.kind and self.reverse
+        return "it is for the other direction" if is_reverse else self.why.partition(" It has: ")[0]
 
     def swapped(self) -> "Role":
         if self.kind in _OTHER_SIDE:

@@ -65,6 +65,24 @@ def by_ids(wanted: Sequence[tuple[Sheet, Rows]], sheet: Sheet, place: str, other
     raise InputError(f"{place} lacks {len(missing):,} of the ids in {other_place}, such as {missing[0]}.")
 
 
+def positions_by_ids(test: Sequence[tuple[Sheet, Rows]], sheet: Sheet) -> list[int] | None:
+    """Return the place in the test set of each row, in any order and for some sentences only.
+
+    A test set without ids answers to numbers that plainly count from 0 or from 1.
+    Return None if ids cannot tell.
+    """
+    ours: list[str] = []
+    for own_sheet, own_rows in test:
+        ours += _ids(own_columns, own_rows) if (own_columns := _id_columns(own_sheet, sheet)[0]) else []
+    size = sum(len(rows) for _, rows in test)
+    theirs = _ids(_id_columns(test[0][0], sheet)[1], range(len(sheet.lines)))
+    if len(set(ours)) < size:
+        ends = {"0", str(size)}.intersection(theirs)
+        ours = [str(number + ("0" not in ends)) for number in range(size)] if len(ends) == 1 else []
+    position_of = {key: position for position, key in enumerate(ours)}
+    return [position_of[key] for key in theirs] if position_of.keys() >= set(theirs) else None
+
+
 def check_numbering(sheet: Sheet, rows: Rows, place: str) -> None:
     """Refuse shuffled row numbers that nothing in the test set answers to."""
     for name in sheet.id_columns():

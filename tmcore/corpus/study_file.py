@@ -13,6 +13,7 @@ from tmcore.errors import InputError, check_choice
 
 _TEXT_KEYS = ("name", "description", "source_lang", "target_lang")
 _LISTS = {"references": "reference", "systems": "system", "labels": "labels"}
+_ENTRY_KEYS = ("file", "column", "sheet", "name")
 DIRECTION_KEYS = ("lower_is_better", "higher_is_better")
 ROLE_KEYS = ("train", "dev", "test", *_LISTS, "scores")
 
@@ -33,7 +34,7 @@ def _entries(value: Any, where: str, split: str = "", kind: str = "", name: str 
     for entry in value if isinstance(value, list | tuple) else [value]:
         fields = entry if isinstance(entry, Mapping) else {"file": entry}
         for key in fields:
-            check_choice(f"key in {where}", key, ("file", "column", "sheet", "name"))
+            check_choice(f"key in {where}", key, _ENTRY_KEYS)
         if not isinstance(fields.get("file"), str | Path):
             raise InputError(f'{where} needs a path in quotes, or {{file = "...", column = "..."}}.')
         column, sheet = str(fields.get("column", "")), str(fields.get("sheet", ""))
@@ -41,7 +42,8 @@ def _entries(value: Any, where: str, split: str = "", kind: str = "", name: str 
 
 
 def _is_by_name(value: Any) -> bool:
-    return isinstance(value, Mapping) and "file" not in value
+    """Tell `{nllb = "a.de"}` from a single entry, such as `{file = "a.csv", column = "hyp"}`."""
+    return isinstance(value, Mapping) and not ("file" in value and value.keys() <= set(_ENTRY_KEYS))
 
 
 def _scores(value: Any) -> Iterator[Given]:

@@ -1,10 +1,10 @@
-"""The words by which people name splits and roles, and what the cells of a column look like."""
+"""The words by which people name splits and roles."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 
-from tmcore.languages import is_language, is_major_language, is_unspaced
+from tmcore.languages import is_language, is_major_language
 
 
 def _index(words_by_meaning: dict[str, str]) -> dict[str, str]:
@@ -40,7 +40,7 @@ SYSTEM_NAMES = {
     "baseline", "bing", "byt", "chatgpt", "claude", "deepl", "gemini", "gemma", "google", "gpt", "llama",
     "madlad", "marian", "mbart", "mistral", "nllb", "qwen",
 }  # fmt: skip
-FURTHER = {"second", "third", "extra", "other", "further", "additional", "alt", "alternative"}
+_FURTHER_WORDS = {"second", "third", "extra", "other", "further", "additional", "alt", "alternative"}
 # Marks of a copy, by how far it has been prepared for training.
 _PROCESSING = {word: int(degree) for word, degree in _index({
     "1": "raw detok orig",
@@ -56,14 +56,20 @@ METADATA = {
 }  # fmt: skip
 TEXT_WORDS = {"text", "txt", "sentence", "sentences", "segment", "translation", "translations"}
 CORPUS_WORDS = {"corpus", "parallel", "bitext", "data", "all"}
-_FILLERS = {"set", "new", "old", "of", "and", "to", "mono", "sgm"}
+_FILLERS = {"set", "new", "old", "of", "and", "to", "mono", "sgm", "run"}
 _COMMON = {*KINDS, *SYSTEM_NAMES, *_PROCESSING, *METADATA, *TEXT_WORDS, *CORPUS_WORDS, *_FILLERS}
 
 _NOT_ROLE_FOLDERS = {
     "mt", "nmt", "smt", "llm", "model", "out", "doc", "docs", "original", "final", "human", "translations",
 }  # fmt: skip
 _SYSTEM_HEADER = re.compile(r"(mt[\W_]?)?(system|sys|model|engine)([\W_]?(name|id))?", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?|true|false|n/?a|nan|none|null|", re.IGNORECASE)
+_NUMBERED = re.compile(
+    r"(?<![^\W_])(ref(?:erence)?s?|targets? )[\W_]?(\d\d?|[a-hp])(?![^\W_])", re.IGNORECASE
+)
+_SERIES = re.compile(rf"train(?=[-_]?\d)|(?:{'|'.join(SPLITS)})(?=\.|$|-\d+-of-\d)", re.IGNORECASE)
+OUTPUT_SUFFIX = r"(?<=.)\.(hyp|out|pred|sys|output|tgt|trg|target|mt)$"
+FIRST_NUMBERS = ("", "00", "01", "0a")  # of a main reference
+FURTHER = "further"  # the number of a reference that is not the main one
 
 
 def tokens(text: str) -> list[str]:
@@ -92,12 +98,28 @@ def kind_in(text: str) -> str:
     return next((kind for kind in _WORDS_BY_KIND if kind in found), "")
 
 
-def explains(token: str, kind: str) -> bool:
-    """Whether this word says no more about a text than its split and its kind do."""
-    own = {"reference": ("reference", "human", "target"), "postedit": ("postedit", "human")}.get(
-        kind, (kind,)
-    )
-    return token in TEXT_WORDS or token in SPLITS or KINDS.get(token) in own or token in ("set", "data")
+def series_of(name: str) -> str:
+    """Return the split's word if the name is that of a documented part, such as `train.news` or `train2`."""
+    return match[0].lower() if (match := _SERIES.match(name)) else ""
+
+
+def unexplained(name: str, kind: str) -> tuple[str, ...]:
+    """Return the words of a name that say more than its split and its kind do."""
+    own = {"reference": ("reference", "human", "target"), "postedit": ("postedit", "human")}.get(kind, [kind])
+    plain = {*TEXT_WORDS, *SPLITS, "set", "data"}
+    return tuple(token for token in tokens(name) if token not in plain and KINDS.get(token) not in own)
+
+
+def read_name(name: str) -> tuple[str, str, tuple[str, ...]]:
+    """Return a name's kind, its number among references, and the words that neither explains."""
+    number = ""
+    if numbered := _NUMBERED.search(name):
+        number, name = numbered[2].lower().zfill(2), name.replace(numbered[0], numbered[1])
+    kind = kind_in(name)
+    extra = unexplained(name, kind)
+    if kind == "reference" and _FURTHER_WORDS.intersection(extra):
+        return kind, FURTHER, tuple(word for word in extra if word not in _FURTHER_WORDS)
+    return kind, number, extra
 
 
 def folder_kind(folder: str) -> str:
@@ -131,38 +153,20 @@ def names_language(text: str, major: bool = False) -> bool:
     return not is_common_word(text) and (is_major_language(text) if major else is_language(text))
 
 
-def sample_of(cells: Iterable[str | None]) -> list[str]:
-    """Return enough of a column to tell what it holds."""
-    return [cell.strip() for cell in islice(filter(None, cells), 200)]
+def scores_name(path: PurePosixPath) -> str:
+    """Name the scores in a file by its place: `metric/system`, `metric`, or "" if that does not tell."""
+    folders = [folder.lower() for folder in path.parent.parts]
+    if folders[-1:] == ["human-scores"] and path.name.endswith(".seg.score"):  # of WMT: en-de.mqm.seg.score
+        return path.name.split(".")[-3]
+    if folders[-1:] == ["scores"]:
+        return path.name
+    return f"{path.parent.name}/{path.name}" if folders[-2:-1] == ["scores"] else ""
 
 
-def is_numeric(cells: Iterable[str | None]) -> bool:
-    return all(map(_NUMBER.fullmatch, sample_of(cells)))
-
-
-def is_repetitive(cells: Iterable[str | None]) -> bool:
-    sample = sample_of(cells)
-    return 2 * len(set(sample)) <= len(sample)
-
-
-def mean_length(cells: Iterable[str | None]) -> float:
-    sample = sample_of(cells)
-    return sum(map(len, sample)) / max(1, len(sample))
-
-
-def is_remark(cells: Sequence[str | None], sentence_length: float, is_unexplained: bool) -> bool:
-    """Whether these are labels or codes such as `GEN 1:1`, to judge by the sentences beside them."""
-    sample = sample_of(cells)
-    is_short = mean_length(sample) < 0.4 * sentence_length and not is_unspaced(sample)
-    is_codes = all(re.search(r"\d|://", cell) for cell in sample)
-    is_constant = len(sample) > 1 and is_repetitive(sample)
-    return (is_short and (is_constant or is_codes)) or (
-        is_unexplained and is_codes and " " not in "".join(sample)
-    )
-
-
-def is_prose(cells: Iterable[str | None]) -> bool:
-    """Whether these are sentences, which overrules a name that suggests labels or notes."""
-    sample = sample_of(cells)
-    has_words = 2 * sum(cell.count(" ") > 1 for cell in sample) > len(sample) or is_unspaced(sample)
-    return has_words and not is_repetitive(sample) and sum(map(len, sample)) > 10 * len(sample)
+def without_shared(names: list[str]) -> list[str]:
+    """Drop the words with which all these names begin or end."""
+    pieces = [re.split(r"([/_]|(?<!\d)\.|\.(?!\d))", name) for name in names]  # words and separators in turn
+    for end in 0, -1:
+        while len(names) > 1 and min(map(len, pieces)) > 1 and len({name[end] for name in pieces}) == 1:
+            pieces = [name[:-2] if end else name[2:] for name in pieces]
+    return list(map("".join, pieces))

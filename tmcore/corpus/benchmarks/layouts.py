@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tmcore.corpus import sources, vocabulary
 from tmcore.corpus.benchmarks.directions import Benchmark, Direction
-from tmcore.corpus.formats import TABLE_SUFFIXES, is_data, suffix_of
+from tmcore.corpus.formats import TABLE_SUFFIXES, suffix_of
+from tmcore.corpus.formats.no_data import has_other_suffix
 from tmcore.corpus.inputs import STUDY_FILE
 from tmcore.errors import InputError
 
@@ -51,7 +52,7 @@ def _is_part_of_a_study(folder: Path) -> bool:
 def study_folders(folder: Path, root: Path | None) -> Benchmark | None:
     entries = sorted(path for path in folder.iterdir() if not sources.is_clutter(path.name))
     folders = [path for path in entries if path.is_dir() and not (path / sources.EXPORT_MARK).exists()]
-    files = [path.name for path in entries if not path.is_dir() and is_data(path.name, False)]
+    files = [path.name for path in entries if not path.is_dir() and not has_other_suffix(path.name)]
     if len(folders) < 2 or any(map(vocabulary.split_in, files)):
         return None
     directions, failed, stray, whole = [], {}, dict.fromkeys(files, "it lies in no study's folder"), 0

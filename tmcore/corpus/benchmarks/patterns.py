@@ -137,7 +137,8 @@ def _pairs(files: _Files, entries: list[Given], languages: list[str]) -> list[Pa
     return sorted(pair for pair in pairs if pair[0] != pair[1])
 
 
-def _benchmark(folder: Path, content: dict[str, Any], root: Path | None) -> Benchmark:
+def _benchmark(path: Path, content: dict[str, Any], root: Path | None) -> Benchmark:
+    folder = path.parent
     both_directions = content.pop("both_directions", False)
     if not isinstance(both_directions, bool):
         raise InputError("both_directions is true or false.")
@@ -188,7 +189,16 @@ def _benchmark(folder: Path, content: dict[str, Any], root: Path | None) -> Benc
         names, description = tuple(dict.fromkeys(entry.file for entry in given)), about.get("description", "")
         directions.append(
             Direction(
-                name, folder, *way, names, tuple(given), way != pair, description, directions_of_scores, root
+                name,
+                folder,
+                *way,
+                names,
+                tuple(given),
+                way != pair,
+                description,
+                directions_of_scores,
+                root,
+                path,
             )
         )
     generic = [match.given.file for entry in attached for match in files.matches(entry, _LANGUAGE, _LANGUAGE)]
@@ -203,4 +213,4 @@ def is_benchmark_file(path: Path, root: Path | None) -> bool:
 
 def read_benchmark_file(path: Path, root: Path | None) -> Benchmark:
     with toml_of(sources.on_disk(path, path.name, root)) as content:
-        return _benchmark(path.parent, content, root)
+        return _benchmark(path, content, root)

@@ -16,13 +16,6 @@ _MARKUP = {".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".xml"}
 _JSON = {".jsonl", ".ndjson", ".json"}
 TABLE_SUFFIXES = {".tsv", ".tab", ".csv", ".parquet", ".po", ".docs", *_WORKBOOKS, *_MARKUP, *_JSON}
 _FORMAT_SUFFIXES = {".txt", ".text", ".sgm", ".sgml", ".nbest", *TABLE_SUFFIXES}
-_NOT_DATA_SUFFIX = re.compile(
-    r"\.(md|rst|py|sh|ipynb|toml|ya?ml|cfg|ini|log|pdf|docx?|html|png|jpg|svg|tex|bib|model|vocab|codes|lock"
-    r"|dtd|tmlens|md5|sha256|partial|jinja|ids|err|bak)"
-)
-_MODEL_FILE = re.compile(
-    r"(\w*config|tokenizer|vocab|merges|special_tokens_map|added_tokens|dict\..+)\.(json|txt)"
-)
 _SPLIT_COLUMNS = {"split", "set", "subset", "partition"}
 _PAIR_HEADER = re.compile(r"lp|lang(uage)?[\W_]?pair|direction", re.IGNORECASE)
 _LANGUAGE_HEADER = re.compile(r"(?:(src|source)|tgt|trg|target)[\W_]?lang(uage)?", re.IGNORECASE)
@@ -42,10 +35,11 @@ def without_format(name: str) -> str:
     return name[: -len(suffix)] if suffix in _FORMAT_SUFFIXES else name
 
 
-def is_data(name: str, whatever_its_suffix: bool) -> bool:
-    """Tell a file that may hold sentences from a script, a document or a part of a model."""
-    is_model_file = _MODEL_FILE.fullmatch(PurePosixPath(name).name)
-    return not is_model_file and (whatever_its_suffix or not _NOT_DATA_SUFFIX.fullmatch(suffix_of(name)))
+def is_table(file: DataFile, may_have_tabs: bool) -> bool:
+    """Whether the file may hold several texts. With `may_have_tabs`, a text file with tabs does."""
+    if suffix_of(file.name) in TABLE_SUFFIXES:
+        return True
+    return layout(file) in ("sgml", "fairseq", "tabs" if may_have_tabs else "")
 
 
 def read_tables(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
@@ -108,7 +102,8 @@ def _by_direction(file: str, sheet: Sheet) -> dict[str, Sheet]:
             rows.setdefault("-".join(str(tag).strip() for tag in tags), []).append(row)
     if len(rows) > 1 and len(sides) == 1 and names == [sides[0][1]]:
         raise InputError(f"{file} mixes {len(rows):,} languages in column {names[0]}. Keep the rows of one.")
-    return {pair: sheet.select(indices) for pair, indices in rows.items()} if len(rows) > 1 else {}
+    are_pairs = len(rows) > 1 and all(re.search(r"\w[-_>2]+\w", pair) for pair in rows)
+    return {pair: sheet.select(indices) for pair, indices in rows.items()} if are_pairs else {}
 
 
 def read_texts(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:

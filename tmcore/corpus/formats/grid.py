@@ -132,7 +132,9 @@ def to_sheet(
 
     `headed` says that this format usually has one, so that even unfamiliar names are taken for it.
     """
-    while rows and not filled(rows[-1]):
+    # In a single column the last items may be empty, as in a text file.
+    is_list = all(len(row) < 2 for row in rows) and any(map(filled, rows))
+    while rows and not is_list and not filled(rows[-1]):
         rows.pop()
     at = find_header(rows, expected)
     notes = []

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 
 from tmcore.corpus import vocabulary
+from tmcore.corpus.formats.cells import is_numeric, is_prose
 from tmcore.corpus.formats.sheet import Cells, Declared, Sheet
 from tmcore.errors import InputError
 
@@ -36,7 +37,7 @@ def widened(file: str, sheet: Sheet) -> Sheet:
     named = vocabulary.system_column(sheet.columns)
     systems = sheet.columns[named] if named else []
     names = [name for name in dict.fromkeys(systems) if name]
-    if len(names) < 2 or 2 * len(names) > len(systems) or vocabulary.is_prose(systems):
+    if len(names) < 2 or 2 * len(names) > len(systems) or is_prose(systems):
         return sheet
     keys = _sentence_keys(sheet, systems)
     first_rows: dict[Hashable, int] = {}
@@ -49,9 +50,9 @@ def widened(file: str, sheet: Sheet) -> Sheet:
         for name, cells in sheet.columns.items()
         if any(cells[row] != cells[first_rows[keys[row]]] for row in rows)
     ]
-    texts = [name for name in varying if name != named and not vocabulary.is_numeric(sheet.columns[name])]
+    texts = [name for name in varying if name != named and not is_numeric(sheet.columns[name])]
     outputs = [name for name in texts if vocabulary.kind_in(name) == "system"]
-    outputs = outputs or [name for name in texts if vocabulary.is_prose(sheet.columns[name])]
+    outputs = outputs or [name for name in texts if is_prose(sheet.columns[name])]
     if not outputs:
         return sheet
 

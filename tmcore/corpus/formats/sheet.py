@@ -43,7 +43,7 @@ class Sheet:
 
     def find(self, wanted: str) -> str:
         """Find a column by its header, in any case, or by its number. Return "" if there is none."""
-        named = [name for name in self.columns if name.casefold() == wanted.strip().casefold()]
+        named = [name for name in self.columns if wanted and name.casefold() == wanted.strip().casefold()]
         if not named and wanted.isdecimal() and int(wanted) and not self.declared:
             named = list(self.columns)[int(wanted) - 1 : int(wanted)]
         return wanted if wanted in named else next(iter(named), "")

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from dataclasses import replace
 from typing import cast
 
 from tmcore.corpus import limits
@@ -90,7 +91,9 @@ def _layout_of(head: str) -> str:
 
 def layout(file: DataFile) -> str:
     """Tell from its start what a file holds: sgml, fairseq, nbest, tabs, lines, binary or nothing."""
-    with file.open() as stream:
+    with replace(
+        file, size=min(file.size, _HEAD_BYTES)
+    ).open() as stream:  # a model's weights may be past the limit
         data = stream.read(_HEAD_BYTES)
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     head = data.decode("utf-16" if is_wide else "utf-8-sig", "ignore")

@@ -9,19 +9,8 @@ from tmcore.corpus.roles.direction import check_languages, choose_languages, off
 from tmcore.corpus.roles.outputs import place_outputs
 from tmcore.corpus.roles.splits import place_splits
 from tmcore.corpus.roles.survey import survey
-from tmcore.corpus.roles.texts import Draft
-from tmcore.errors import InputError
+from tmcore.corpus.roles.texts import Text
 from tmcore.languages import distinct_tags, same_language
-
-
-def _check_columns(draft: Draft, columns: list[str]) -> None:
-    tables = {text.role.place: draft.inputs.sheet(text.role) for text in draft.texts if text.column}
-    for column in columns:
-        if not any(sheet.find(column) for sheet in tables.values()):
-            for place, sheet in tables.items():
-                raise sheet.unclear(place, f"has no column {column}")
-            unread = [role.why for role in draft.roles if role.concern == "error"]
-            raise InputError(next(iter(unread), f"There is no table to take the column {column} from."))
 
 
 def suggest_plan(inputs: Inputs, choices: Choices) -> Plan:
@@ -31,13 +20,14 @@ def suggest_plan(inputs: Inputs, choices: Choices) -> Plan:
     known = distinct_tags([*asked, *declared])
     columns = list(filter(None, (choices.source_column, choices.target_column)))
     inputs.expected |= {*known, *columns, *(given.column for given in inputs.given if given.column)}
-    draft = survey(inputs, list(inputs.files), known, choices)
+    draft = survey(inputs, inputs.files, known, choices)
     offered = offered_languages(draft)
     if len(known) < 2 and offered:  # names read differently once the languages are known
-        draft = survey(inputs, list(inputs.files), distinct_tags([*known, *offered]), choices)
-    _check_columns(draft, columns)
+        draft = survey(inputs, inputs.files, distinct_tags([*known, *offered]), choices)
+    if not any(role.concern == "error" for role in draft.roles):
+        inputs.check_columns(columns)
 
-    languages = choose_languages(draft, *asked, offered)
+    languages = choose_languages(inputs, draft, *asked, offered)
     # What study.toml names as source and target is so in its own direction.
     is_reversed = all(map(same_language, languages[::-1], declared)) and languages[0] != languages[1]
     draft.languages = languages[::-1] if is_reversed else languages
@@ -45,14 +35,14 @@ def suggest_plan(inputs: Inputs, choices: Choices) -> Plan:
     place_splits(draft)
     if is_turned := is_reversed != choices.swap:
         draft.languages, draft.roles = draft.languages[::-1], [role.swapped() for role in draft.roles]
+        draft.test = {"source": draft.test["target"], "target": draft.test["source"]}
     place_outputs(draft, offered, is_turned)
 
     source, target = map(safe_tag, draft.languages)
     plan = Plan(source, target, tuple(draft.roles), tuple(dict.fromkeys(draft.questions)), tuple(offered))
-    plan = replace(
-        plan, name=inputs.name or f"{source}-{target}", description=inputs.about.get("description", "")
-    )
-    return with_direction_questions(inputs, replace(plan, lower_is_better=dict(inputs.lower_is_better)))
+    name, description = inputs.name or f"{source}-{target}", inputs.about.get("description", "")
+    plan = replace(plan, name=name, description=description, lower_is_better=dict(inputs.lower_is_better))
+    return with_direction_questions(inputs, plan)
 
 
 def suggest_additions(inputs: Inputs, plan: Plan, files: list[str]) -> Plan:
@@ -60,8 +50,11 @@ def suggest_additions(inputs: Inputs, plan: Plan, files: list[str]) -> Plan:
     languages = plan.source_lang, plan.target_lang
     inputs.expected |= set(languages)
     draft = survey(inputs, files, languages, Choices())
-    draft.languages = languages
-    draft.roles[:0] = plan.roles
+    draft.languages, draft.roles = languages, [*plan.roles, *draft.roles]
+    for side in draft.test:
+        draft.test[side] = [
+            Text(inputs, role.file, role.sheet, role.column) for role in plan.used(side, "test")
+        ]
     if any(role.split for role in plan.roles):  # otherwise a saved study holds the splits
         place_splits(draft)
     place_outputs(draft, list(languages))

@@ -1,14 +1,15 @@
 """The texts that were found, and the plan while it is being made."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 from tmcore.corpus.formats.sheet import Cells
 from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.model import listed
 from tmcore.corpus.plan import STATED, Concern, Question, Role
+from tmcore.corpus.segments import filled_length
 from tmcore.corpus.study_file import Given
-from tmcore.errors import InputError
 from tmcore.languages import same_language, same_tag
 
 NOT_SIDES = ("system", "labels", "scores", "notes")
@@ -18,6 +19,7 @@ NOT_SIDES = ("system", "labels", "scores", "notes")
 class Text:
     """A text file or one column of a table, with what its name says."""
 
+    inputs: Inputs
     file: str
     sheet: str = ""
     column: str = ""
@@ -38,15 +40,25 @@ class Text:
     is_stated: bool = False  # the user gave it its kind
     is_placed: bool = False
 
+    def __str__(self) -> str:
+        return self.role.shown
+
     @property
     def role(self) -> Role:
         return Role(self.file, self.sheet, self.column, name=self.name)
 
     @property
+    def cells(self) -> Cells:
+        return self.inputs.cells(self.role)
+
+    @property
+    def size(self) -> int:
+        return filled_length(self.cells)
+
+    @property
     def could_be_side(self) -> bool:
         file = self.table or self
-        is_attached = file.role_folder in NOT_SIDES or (file.is_stated and file.kind in NOT_SIDES)
-        return self.kind not in NOT_SIDES and not is_attached
+        return not {self.kind, file.role_folder, file.is_stated and file.kind}.intersection(NOT_SIDES)
 
     @property
     def likely_language(self) -> str:
@@ -59,30 +71,22 @@ class Text:
     def concern(self) -> Concern:
         """How much it matters if its file is of no use. One that is plainly named must not go missing."""
         file = self.table or self
-        is_plain = file.split and not (file.kind or file.extra)
-        if file.folders and not file.loose:
-            return "info"
-        return "error" if file.loose or is_plain or file.role_folder == "system" else "warning"
+        is_documented = PurePosixPath(self.file).parent.name in ("systems", "references", "labels")
+        is_plain = is_documented or (file.split and not file.kind and not file.extra)
+        return "error" if file.loose else "info" if file.folders else "error" if is_plain else "warning"
 
 
 @dataclass
 class Draft:
-    inputs: Inputs
     texts: list[Text] = field(default_factory=list)
     roles: list[Role] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     languages: tuple[str, ...] = ("", "")
-    test: list[Text] = field(default_factory=list)  # its sources and main references
+    test: dict[str, list[Text]] = field(default_factory=lambda: {"source": [], "target": []})
 
     @property
     def open(self) -> list[Text]:
         return [text for text in self.texts if not text.is_placed]
-
-    def test_roles(self, kind: str = "") -> list[Role]:
-        return [role for role in self.roles if role.split == "test" and kind in ("", role.kind)]
-
-    def test_cells(self, kind: str) -> Cells:
-        return [cell for role in self.test_roles(kind) for cell in self.cells(role)]
 
     def side_of(self, text: Text) -> str:
         """Return source or target, or "" for another language. A language outranks a word such as `src`."""
@@ -93,31 +97,28 @@ class Draft:
             return "source"
         return "target" if same_language(language, target) else ""
 
-    def cells(self, text: Text | Role) -> Cells:
-        """Return none for a file that cannot be read. That is reported once the file has a role."""
-        try:
-            return self.inputs.sheet(Role(text.file, text.sheet, text.column)).columns[text.column]
-        except InputError:
-            return []
+    def test_cells(self, side: str) -> Cells:
+        return [cell for text in self.test[side] for cell in text.cells]
 
     def take(self, text: Text, kind: str, split: str = "", why: str = "", reverse: bool = False) -> None:
         why = STATED if text.is_stated else why or ("by its header" if text.table else "by its name")
-        self.roles.append(Role(text.file, text.sheet, text.column, kind, split, text.name, why, reverse))
+        self.roles.append(replace(text.role, kind=kind, split=split, why=why, reverse=reverse))
         text.is_placed = True
         if split == "test":
-            self.test.append(text)
+            self.test[kind].append(text)
 
     def leave(self, texts: Iterable[Text], why: str, concern: Concern = "info") -> None:
         for text in texts:
             if not text.is_placed:
-                self.roles.append(
-                    Role(text.file, text.sheet, text.column, "", "", text.name, why, False, concern)
-                )
+                self.roles.append(replace(text.role, why=why, concern=concern))
                 text.is_placed = True
 
 
-def question(text: str, options: Sequence[Text], guess: str) -> Question:
-    """Ask about some texts. `text` has {} where they are to be listed."""
-    names = listed([option.role.shown for option in options], 8, "; " if options[0].column else ", ")
+def question(asked: str, options: Sequence[Text], guess: str) -> Question:
+    """Ask about some texts. `asked` has {} where they are to be listed."""
     files = tuple(dict.fromkeys(option.file for option in options))
-    return Question(names.join(text.rsplit("{}", 1)), guess, files=files)
+    if len(files) == 1 and len(options) > 1:
+        return Question(
+            f"{files[0]}: " + asked.format(listed([o.column for o in options], 8)), guess, files=files
+        )
+    return Question(asked.format(listed(list(map(str, options)), 8)), guess, files=files)
