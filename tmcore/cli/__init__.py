@@ -17,6 +17,7 @@ from tmcore.cli.console import errors
 from tmcore.cli.enrich import enrich
 from tmcore.cli.export import export
 from tmcore.cli.fetch import fetch
+from tmcore.cli.init import init
 from tmcore.cli.match import match
 from tmcore.cli.report import report
 from tmcore.cli.run import run
@@ -33,6 +34,7 @@ cli = typer.Typer(
     help="Translation-memory baselines for machine translation. Alone, `tmlens` opens the dashboard.",
 )
 cli.command()(app)
+cli.command()(init)
 cli.command()(run)
 cli.command()(table)
 cli.command()(match)
