@@ -1,12 +1,11 @@
+# Python 3.14, as in .python-version, until mecab-python3 and sil-thot have builds for 3.15.
 ifeq ($(OS),Windows_NT)
-PYTHON ?= python
+PYTHON ?= py -3.14
 BIN = Scripts
 else
-PYTHON ?= python3
+PYTHON ?= python3.14
 BIN = bin
 endif
-# The release that the tests are run with. To use another, run: make test TORCH=torch
-TORCH ?= torch==2.13.0
 PYTEST = -m pytest --numprocesses auto --dist loadfile
 TOUCH = $(PYTHON) -c "open('$@', 'w')"
 
@@ -40,7 +39,6 @@ bench: .venv-dev/installed
 
 .venv-dev/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-dev
-	".venv-dev/$(BIN)/pip" install --quiet "$(TORCH)"
 	".venv-dev/$(BIN)/pip" install --quiet --editable ".[dev]"
 	$(TOUCH)
 

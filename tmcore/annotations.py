@@ -25,7 +25,7 @@ class MarkedLine:
     values: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def from_json(cls, given: dict[str, Any]) -> "MarkedLine":
+    def from_json(cls, given: dict[str, Any]) -> MarkedLine:
         texts = str(given["source"]), str(given["reference"])
         return cls(
             int(given["line"]), *texts, bool(given["starred"]), str(given["note"]), {**given["values"]}
@@ -52,7 +52,7 @@ class Annotations:
     unplaced: list[MarkedLine] = field(default_factory=list)
 
     @classmethod
-    def from_json(cls, given: dict[str, Any], sentences: int) -> "Annotations":
+    def from_json(cls, given: dict[str, Any], sentences: int) -> Annotations:
         """Read what `dataclasses.asdict` gave. The first format ended at `summary`."""
         starred = set(map(int, given["starred"]))
         notes = {int(line): str(note) for line, note in given["notes"].items()}
@@ -66,7 +66,7 @@ class Annotations:
         title, summary = str(given["title"]), str(given["summary"])
         return cls(starred, notes, title, summary, {**given.get("kept", {})}, by_line, unplaced)
 
-    def includes(self, other: "Annotations") -> bool:
+    def includes(self, other: Annotations) -> bool:
         """Tell whether all that `other` says about the same test set is here too."""
         return (
             other.starred <= self.starred
@@ -92,11 +92,11 @@ class Annotations:
             for line in sorted(self.starred.union(self.notes, *self.by_line.values()))
         ]
 
-    def moved(self, old_test: Pairs, new_test: Pairs) -> "Annotations":
+    def moved(self, old_test: Pairs, new_test: Pairs) -> Annotations:
         """Return a copy for `new_test`, in which everything is on the line that its sentence now has."""
         return self.with_marks(self.marked_lines(old_test), line_digests(old_test), new_test)
 
-    def with_marks(self, marks: Sequence[MarkedLine], digests: Sequence[str], test: Pairs) -> "Annotations":
+    def with_marks(self, marks: Sequence[MarkedLine], digests: Sequence[str], test: Pairs) -> Annotations:
         """Return a copy that has `marks` on their sentences in `test`, in place of its own.
 
         Args:

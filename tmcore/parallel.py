@@ -19,7 +19,7 @@ CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
 _CHECK_EVERY_SECONDS = 2
 
-_cluster: ContextVar["_Cluster | None"] = ContextVar("cluster", default=None)
+_cluster: ContextVar[_Cluster | None] = ContextVar("cluster", default=None)
 _thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 
 

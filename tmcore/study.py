@@ -162,7 +162,7 @@ class Study(Evaluation):
         *,
         cache: bool = True,
         **options: Unpack[LoadOptions],
-    ) -> "Study":
+    ) -> Study:
         """Open a folder, zip, study.toml, saved study or loose files.
 
         `source_lang` and `target_lang` are needed only where the files do not tell. With `cache=False`,
@@ -182,7 +182,7 @@ class Study(Evaluation):
         return study
 
     @classmethod
-    def of(cls, corpus: Corpus, file: DataFile | None, cache: bool, changes: dict[str, Any]) -> "Study":
+    def of(cls, corpus: Corpus, file: DataFile | None, cache: bool, changes: dict[str, Any]) -> Study:
         """Make a study of `corpus`. If that came from a saved `file`, add its settings, results and notes."""
         if not file:
             return cls(corpus, Settings(**changes), Results(on_disk=cache))
@@ -211,7 +211,7 @@ class Study(Evaluation):
         saved.protect_notes(path, self.annotations, self.whole.corpus.test)
         write_bytes(path, self.to_bytes(metrics))
 
-    def with_settings(self, **changes: Unpack[SettingChanges]) -> "Study":
+    def with_settings(self, **changes: Unpack[SettingChanges]) -> Study:
         """The same inputs under other settings. Results that still hold are shared."""
         for name in changes:
             check_choice("setting", name, SETTINGS)

@@ -66,7 +66,7 @@ class Evaluation:
         self.memories.matcher("source")  # so that a bad setting fails before any long work
 
     @property
-    def whole(self) -> "Evaluation":
+    def whole(self) -> Evaluation:
         """This study with its leaked test lines, which the setting `without_leaks` takes out of `corpus`."""
         return self._whole or self
 

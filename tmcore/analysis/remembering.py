@@ -46,7 +46,7 @@ def remembered(function: Function) -> Function:
     """Keep a function's recent results in its study's memory, by its arguments."""
 
     @wraps(function)
-    def remember(study: "Evaluation", *arguments: Any, **keywords: Any) -> Any:
+    def remember(study: Evaluation, *arguments: Any, **keywords: Any) -> Any:
         call = _bind(function, (study, *arguments), keywords)
         key, recent = repr(_described(function, call)), study.recent
         with lock_for(f"{id(recent)}{key}"):
@@ -66,7 +66,7 @@ def stored(function: Function) -> Function:
     """
 
     @wraps(function)
-    def store(study: "Evaluation", *arguments: Any, **keywords: Any) -> pd.DataFrame:
+    def store(study: Evaluation, *arguments: Any, **keywords: Any) -> pd.DataFrame:
         def compute() -> Arrays:
             return {"table": np.frombuffer(function(study, *arguments, **keywords).to_parquet(), np.uint8)}
 

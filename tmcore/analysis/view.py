@@ -32,7 +32,7 @@ class View:
         tm: str | None = None,
         against: str | None = None,
         with_text: bool = True,
-    ) -> "View":
+    ) -> View:
         """Check the choices that were made. Those left out get their defaults."""
         if metric:
             metric = metric_key(metric)

@@ -55,7 +55,7 @@ class BenchmarkResults:
     stray: dict[str, str] = field(default_factory=dict, repr=False)  # file -> why it was not used
     is_benchmark: bool = field(default=False, repr=False)  # or else studies that were named one by one
 
-    def of_benchmark(self, benchmark: Benchmark) -> "BenchmarkResults":
+    def of_benchmark(self, benchmark: Benchmark) -> BenchmarkResults:
         """Add a benchmark's name, and the faults that were found in listing its files."""
         errors: dict[str, Exception] = {name: InputError(why) for name, why in benchmark.failed.items()}
         return replace(self, name=benchmark.name, errors=errors, stray=benchmark.stray, is_benchmark=True)

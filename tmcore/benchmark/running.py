@@ -142,7 +142,7 @@ def results_so_far(
     store: Results,
     changes: Mapping[str, Any],
     shared: Settings | None = None,
-) -> Generator[BenchmarkResults, None, None]:
+) -> Generator[BenchmarkResults]:
     """Yield `empty` with more results each time a member finishes or fails.
 
     Args:

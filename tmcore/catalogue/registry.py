@@ -35,11 +35,11 @@ class Result:
     table: pd.DataFrame  # what the `Study` method of the same name returns
     answer: str = ""  # the finding, in a plain sentence
     caption: str = ""  # how to read the figure, or else the table
-    draw: "Callable[[], go.Figure] | None" = None
+    draw: Callable[[], go.Figure] | None = None
     overview: pd.DataFrame | None = None  # a shorter table, where the whole one is too long to read
     metric: str | None = None  # the one that the table depends on, which sets how it is rounded
 
-    def figure(self) -> "go.Figure | None":
+    def figure(self) -> go.Figure | None:
         return self.draw() if self.draw else None
 
     @property

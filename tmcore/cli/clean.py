@@ -83,7 +83,7 @@ def clean(
     say(f"\nWrote the new study to {out}. {out / CHANGES_FILE} lists {changed}, line by line.")
 
 
-def _spelling(file: Path | None, side: str | None, only: list[str] | None) -> "Spelling | None":
+def _spelling(file: Path | None, side: str | None, only: list[str] | None) -> Spelling | None:
     from tmcore.cleaning.spelling import PLACES, Spelling, read_spelling
 
     if file:

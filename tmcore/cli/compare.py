@@ -85,7 +85,7 @@ def compare(
 
 def compared(
     studies: Sequence[str | Path], inputs: CorpusInputs, options: StudyOptions, metrics: list[str] | None
-) -> "BenchmarkResults":
+) -> BenchmarkResults:
     """Run `tmcore.compare` with progress, and print its warnings."""
     from tmcore.benchmark import comparing, wording
 
@@ -123,11 +123,11 @@ def report_on_benchmark(
     output().print(f"Wrote {out}. {wording.TEXT_STATEMENT}")
 
 
-def _is_many(results: "BenchmarkResults") -> bool:
+def _is_many(results: BenchmarkResults) -> bool:
     return results.is_benchmark or len(results.finished) > _MOST_COLUMNS
 
 
-def _print_results(results: "BenchmarkResults") -> None:
+def _print_results(results: BenchmarkResults) -> None:
     from tmcore.benchmark import wording
     from tmcore.report.tables import as_shown, column_decimals
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def _console(stderr: bool) -> "Console":
+def _console(stderr: bool) -> Console:
     from rich.console import Console
 
     class PlainConsole(Console):
@@ -28,15 +28,15 @@ def _console(stderr: bool) -> "Console":
     return console
 
 
-def output() -> "Console":
+def output() -> Console:
     return _console(stderr=False)
 
 
-def errors() -> "Console":
+def errors() -> Console:
     return _console(stderr=True)
 
 
-def print_table(frame: "pd.DataFrame", decimals: int | dict[str, int] = 2) -> None:
+def print_table(frame: pd.DataFrame, decimals: int | dict[str, int] = 2) -> None:
     """`decimals` is for all columns, or for those named; the others get two."""
     import pandas as pd
     from rich import box
@@ -57,7 +57,7 @@ def print_table(frame: "pd.DataFrame", decimals: int | dict[str, int] = 2) -> No
     output().print(table)
 
 
-def print_labelled(frame: "pd.DataFrame", metric: str | None = None) -> None:
+def print_labelled(frame: pd.DataFrame, metric: str | None = None) -> None:
     """Print a table of scores, with each metric's own label and decimals."""
     from tmcore.report.tables import column_decimals, labelled
 

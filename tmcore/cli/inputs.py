@@ -106,7 +106,7 @@ class CorpusInputs:
         }
         return {key: value for key, value in given.items() if value} | ({"nfc": False} if self.no_nfc else {})
 
-    def load(self) -> "Corpus":
+    def load(self) -> Corpus:
         from tmcore.corpus import load_corpus
 
         return load_corpus(self.paths or [], **self.keywords())

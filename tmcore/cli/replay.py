@@ -46,7 +46,7 @@ def _key(inputs: CorpusInputs, options: StudyOptions, choices: object) -> str | 
         if options.no_cache or split_returned(paths)[1] or find_saved(paths):
             return None
         files = study_digest(paths, **inputs.keywords())
-    except (InputError, OSError):  # loading will say why
+    except InputError, OSError:  # loading will say why
         return None
     screens = [
         (each.is_terminal, each.width, each.color_system, each.no_color) for each in (output(), errors())

@@ -59,7 +59,7 @@ def run(
     print_or_replay(prepare, wanted, inputs, options, (metrics, significance), may_replay)
 
 
-def _print_results(study: "Study", metrics: list[str], test: str) -> None:
+def _print_results(study: Study, metrics: list[str], test: str) -> None:
     from tmcore.analysis.headline import headline_parts
     from tmcore.analysis.view import View
     from tmcore.catalogue.mismatch import data_match, dev_leaks
@@ -77,7 +77,7 @@ def _print_results(study: "Study", metrics: list[str], test: str) -> None:
             say(dev_leaks.result(study).answer)
 
 
-def _print_scores(study: "Study", metrics: list[str], test: str) -> None:
+def _print_scores(study: Study, metrics: list[str], test: str) -> None:
     import pandas as pd
 
     from tmcore.analysis.faults.inspection import marked_names
@@ -101,7 +101,7 @@ def _print_scores(study: "Study", metrics: list[str], test: str) -> None:
         say(f"{part}: {signature}", style="dim")
 
 
-def _print_verdicts(study: "Study", test: str) -> None:
+def _print_verdicts(study: Study, test: str) -> None:
     """The aligned systems' differences from the TM, beside the rest of their standing."""
     from tmcore.catalogue.comparisons import comparisons, standing
 

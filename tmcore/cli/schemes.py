@@ -26,7 +26,7 @@ def _is_score_table(inputs: CorpusInputs) -> bool:
 
 def _experiments(
     inputs: CorpusInputs, options: StudyOptions, shipped: str | None, bertscore: bool
-) -> dict[str, "Experiment"]:
+) -> dict[str, Experiment]:
     """The scores that the arguments name. Only a score table can have more than one part."""
     from tmcore.analysis.factors import sources
     from tmcore.analysis.factors.experiment import KEPT_FACTORS
@@ -48,7 +48,7 @@ def _experiments(
     return {"": experiment.with_kept_factors(study.annotations.kept.get(KEPT_FACTORS))}
 
 
-def _as_json(experiment: "Experiment") -> dict[str, Any]:
+def _as_json(experiment: Experiment) -> dict[str, Any]:
     from tmcore.analysis import factors
     from tmcore.analysis.factors import findings, ranks
     from tmcore.report.summary import records
@@ -70,7 +70,7 @@ def _as_json(experiment: "Experiment") -> dict[str, Any]:
     }
 
 
-def print_ranking(experiment: "Experiment") -> None:
+def print_ranking(experiment: Experiment) -> None:
     from tmcore.analysis import factors
     from tmcore.analysis.factors import findings, labels
 
@@ -81,7 +81,7 @@ def print_ranking(experiment: "Experiment") -> None:
     say(f"\n{findings.noise(experiment)}\n{findings.method(experiment)}")
 
 
-def _print_factors(experiment: "Experiment") -> None:
+def _print_factors(experiment: Experiment) -> None:
     from tmcore.analysis import factors
     from tmcore.analysis.factors import findings, labels
 

@@ -71,7 +71,7 @@ class StudyOptions(_SettingOptions):
         given = {name: getattr(self, name) for name in SETTINGS}
         return {name: value for name, value in given.items() if value is not None}
 
-    def load(self, inputs: CorpusInputs) -> "Study":
+    def load(self, inputs: CorpusInputs) -> Study:
         Settings(**self.changes)  # a bad setting fails before anything is read
 
         from tmcore.analysis.judging import bring_back
@@ -92,7 +92,7 @@ class StudyOptions(_SettingOptions):
             yield
 
 
-def _print_findings(group: "list[Finding]") -> None:
+def _print_findings(group: list[Finding]) -> None:
     """Findings of one kind. Only the first has examples, and those past a few are only named."""
     console, opening = errors(), "Warning" if group[0].warning else "Note"
     in_full = group if len(group) <= _FINDINGS_IN_FULL else group[:1]
@@ -106,7 +106,7 @@ def _print_findings(group: "list[Finding]") -> None:
         console.print(f"    Likewise: {', '.join(dict.fromkeys(finding.where for finding in rest))}.")
 
 
-def print_warnings(study: "Study") -> None:
+def print_warnings(study: Study) -> None:
     """The checks, gravest first and with the trivia in one line, and why a score is missing or zero."""
     from tmcore.catalogue.baselines import zero_bleu
     from tmcore.corpus.checks.digest import trivia_line, worth_reading

@@ -100,7 +100,7 @@ def _stopping_at_once() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _print_directions(table: "pd.DataFrame") -> None:
+def _print_directions(table: pd.DataFrame) -> None:
     cells = [
         f"{row.bleu:.1f} ± {(row.high - row.low) / 2:.1f}" + (f" (scheme {row.scheme})" if row.scheme else "")
         for row in table.itertuples()

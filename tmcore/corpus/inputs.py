@@ -46,7 +46,7 @@ class Inputs:
     def all_files(self) -> list[DataFile]:
         return [*self.files.values(), *filter(None, [self.study_file, self.sweep_scores])]
 
-    def without(self, names: Collection[str]) -> "Inputs":
+    def without(self, names: Collection[str]) -> Inputs:
         def rest(by_name: dict[str, Any]) -> dict[str, Any]:
             return {name: value for name, value in by_name.items() if name not in names}
 

@@ -160,7 +160,7 @@ class Corpus:
             for name, scores in by_system.items():
                 _check_length(f"The {metric} scores of {name}", scores, self.test)
 
-    def swapped(self) -> "Corpus":
+    def swapped(self) -> Corpus:
         """The other direction, without the outputs, references and scores that belong to this one."""
         turned: dict[str, Any] = {
             name: replace(pairs, source=pairs.target, target=pairs.source)

@@ -111,9 +111,7 @@ def read_scores(inputs: Inputs, role: Role) -> ScoreTable:
     )
     if role.column and not sheet.find(role.column):
         raise sheet.unclear(role.place, f"has no column {role.column}")
-    system = (
-        vocabulary.system_column(sheet.columns) or sheet.find("split") or None
-    )  # as in COMET's JSON
+    system = vocabulary.system_column(sheet.columns) or sheet.find("split") or None  # as in COMET's JSON
     others = [name for name in sheet.columns if name not in (line, rater, system, *sheet.id_columns())]
     numeric = [name for name in others if is_numeric(sheet.columns[name])]
     named = [name for name in others if name.lower() == metric.lower()] or list(

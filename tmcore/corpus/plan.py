@@ -63,7 +63,7 @@ class Role:
         is_reverse = self.kind and self.reverse
         return "it is for the other direction" if is_reverse else self.why.partition(" It has: ")[0]
 
-    def swapped(self) -> "Role":
+    def swapped(self) -> Role:
         if self.kind in _OTHER_SIDE:
             return replace(self, kind=_OTHER_SIDE[self.kind])
         if self.kind in ("system", "reference", "scores"):
@@ -114,18 +114,18 @@ class Plan:
         """Return the roles of this kind that are in use, in order."""
         return [role for role in self.roles if role.is_used and (role.kind, role.split) == (kind, split)]
 
-    def accepted(self) -> "Plan":
+    def accepted(self) -> Plan:
         """Take the best guess as the answer to every question."""
         guessed = {q.metric: "--lower-is-better" in q.options for q in self.questions if q.about == "scores"}
         return replace(self, questions=(), lower_is_better=guessed | self.lower_is_better)
 
-    def with_roles(self, roles: Iterable[Role]) -> "Plan":
+    def with_roles(self, roles: Iterable[Role]) -> Plan:
         """Replace the roles. Those that changed count as stated, and questions about roles are closed."""
         before = set(self.roles)
         stated = tuple(role if role in before else replace(role, why=STATED, concern="") for role in roles)
         return replace(self, roles=stated, questions=tuple(q for q in self.questions if q.about != "roles"))
 
-    def with_direction(self, metric: str, lower_is_better: bool) -> "Plan":
+    def with_direction(self, metric: str, lower_is_better: bool) -> Plan:
         """State whether lower or higher scores of one of the user's own metrics are better."""
         return replace(
             self,
@@ -133,7 +133,7 @@ class Plan:
             lower_is_better=self.lower_is_better | {metric: lower_is_better},
         )
 
-    def swapped(self) -> "Plan":
+    def swapped(self) -> Plan:
         """Turn the direction round. Swapping again gives back this plan."""
         roles = tuple(role.swapped() for role in self.roles)
         return replace(self, source_lang=self.target_lang, target_lang=self.source_lang, roles=roles)

@@ -72,7 +72,7 @@ def metrics() -> list[str]:
     """The built-in metrics, and the shown study's own."""
     try:
         return state.current_study().metrics
-    except (InputError, OSError):
+    except InputError, OSError:
         return list(METRICS)
 
 
@@ -80,7 +80,7 @@ def _shared_settings() -> Settings:
     """The shown study's, since those are in the sidebar."""
     try:
         return state.current_study().settings
-    except (InputError, OSError):
+    except InputError, OSError:
         return state.shown().settings if state.shown().readable_record else Settings()
 
 

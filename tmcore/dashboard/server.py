@@ -45,7 +45,7 @@ class Launch:
         return _LAUNCH_ARGUMENT + json.dumps(asdict(self))
 
     @classmethod
-    def from_arguments(cls, arguments: Sequence[str]) -> "Launch":
+    def from_arguments(cls, arguments: Sequence[str]) -> Launch:
         given = [
             each.removeprefix(_LAUNCH_ARGUMENT) for each in arguments if each.startswith(_LAUNCH_ARGUMENT)
         ]

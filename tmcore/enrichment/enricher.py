@@ -45,7 +45,7 @@ class Enricher:
             for name in splits or self.corpus.splits:
                 self.split(name).covers(kind)
 
-    def split(self, name: str) -> "Queries":
+    def split(self, name: str) -> Queries:
         check_choice("split", name, self.corpus.splits)
         if name not in self._splits:
             if name == "train":
@@ -55,7 +55,7 @@ class Enricher:
             self._splits[name] = Queries(self, searchable, self.results, name)
         return self._splits[name]
 
-    def new_sentences(self, sentences: Sequence[str]) -> "Queries":
+    def new_sentences(self, sentences: Sequence[str]) -> Queries:
         """Sentences to enrich as if they were test sentences. Nothing about them goes to disk."""
         return Queries(self, self._outside_memory(sentences), Results(on_disk=False), "new")
 
@@ -149,7 +149,7 @@ class Queries:
             covers = enricher.semantic_index.covers(self.searchable, self.embed, settings.min_gain)
         return enricher.guard.without_answers(covers) if self.name == "train" else covers
 
-    def part(self, start: int, stop: int) -> "Queries":
+    def part(self, start: int, stop: int) -> Queries:
         """Some of these sentences, with the covers that they have here."""
         return _Part(self, start, stop)
 

@@ -63,7 +63,7 @@ def scheme_with(coverage: str, parts: str, side: str, order: str) -> Scheme:
 def scheme_numbered(number: int | str) -> Scheme:
     try:
         return SCHEMES[int(number)]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(
             f"Unknown scheme '{number}'. Give 1 to {len(SCHEMES)}, several such as 3,19,36, balanced or all."
         ) from None

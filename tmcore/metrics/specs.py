@@ -27,25 +27,25 @@ class Scoring:
 @dataclass(frozen=True)
 class MetricSpec:
     label: str
-    scorer: Callable[[Scoring], "Metric"]
+    scorer: Callable[[Scoring], Metric]
     help: str
     higher_is_better: bool = True
     decimals: int = 1  # in sentences and figures; tables show one more
 
 
-def _overlap(name: str, scoring: Scoring) -> "Metric":
+def _overlap(name: str, scoring: Scoring) -> Metric:
     from tmcore.metrics.overlap import overlap_metric
 
     return overlap_metric(name, scoring.options, scoring.tokenizer)
 
 
-def _ter(scoring: Scoring) -> "Metric":
+def _ter(scoring: Scoring) -> Metric:
     from tmcore.metrics.ter import ter_for
 
     return ter_for(scoring.references)
 
 
-def _bertscore(scoring: Scoring) -> "Metric":
+def _bertscore(scoring: Scoring) -> Metric:
     from tmcore.metrics import bertscore
     from tmcore.metrics.means import BertScore
 

@@ -29,7 +29,7 @@ class Symbols(NamedTuple):
     def segment(self, number: int) -> list[int]:
         return self.values[self.offsets[number] : self.offsets[number + 1]].tolist()
 
-    def take(self, segments: np.ndarray) -> "Symbols":
+    def take(self, segments: np.ndarray) -> Symbols:
         lengths = self.lengths[segments]
         offsets = offsets_of(lengths)
         shifts = np.repeat(self.offsets[segments] - offsets[:-1], lengths)

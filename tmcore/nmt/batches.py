@@ -18,7 +18,7 @@ class Sentences:
     offsets: np.ndarray
 
     @classmethod
-    def of(cls, sentences: Iterable[list[int]]) -> "Sentences":
+    def of(cls, sentences: Iterable[list[int]]) -> Sentences:
         ids: list[int] = []
         offsets = [0]
         for sentence in sentences:

@@ -69,9 +69,7 @@ def _lstm_cell(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tensor,
     return emit.sigmoid() * cell.tanh(), cell
 
 
-def decode_with_feeding(
-    model: "Translator", embedded: Tensor, start: "DecoderState", memory: "Memory"
-) -> Tensor:
+def decode_with_feeding(model: Translator, embedded: Tensor, start: DecoderState, memory: Memory) -> Tensor:
     """The attentional outputs [B, T, W] for the true words `embedded` [B, T, W], in their precision."""
     (sentences, steps, width), dtype = embedded.shape, embedded.dtype
 

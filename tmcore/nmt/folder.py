@@ -21,7 +21,7 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 def _read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 
@@ -48,7 +48,7 @@ class SweepFolder:
         self._manifest: dict[str, Any] = {"written": {}, "setup": "", "models": []}
 
     @contextmanager
-    def locked(self) -> Iterator["SweepFolder"]:
+    def locked(self) -> Iterator[SweepFolder]:
         self._work.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self._work / "tmlens.lock").acquire(blocking=False)

@@ -26,7 +26,7 @@ class DecoderState(NamedTuple):
     cell: Tensor  # [layers, hypotheses, W]
     output: Tensor  # [1, hypotheses, W]: the last attentional output, for input feeding
 
-    def select(self, hypotheses: Tensor) -> "DecoderState":
+    def select(self, hypotheses: Tensor) -> DecoderState:
         return DecoderState(*(part.index_select(1, hypotheses) for part in self))
 
 

@@ -85,7 +85,7 @@ class Trainer:
         self._best_weights: dict[str, Tensor] = {}
         self._batches: list[np.ndarray] = []
 
-    def __enter__(self) -> "Trainer":
+    def __enter__(self) -> Trainer:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -57,7 +57,7 @@ class Words:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def ids_in(self, other: "Words") -> np.ndarray:
+    def ids_in(self, other: Words) -> np.ndarray:
         """The same words under the ids of `other`, or -1 where it lacks one."""
         return np.array([other.vocabulary.get(word, -1) for word in self.vocabulary], np.int32)[self.ids]
 
@@ -95,12 +95,12 @@ class Covers(NamedTuple):
         """The query of each match."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
-    def of(self, start: int, stop: int) -> "Covers":
+    def of(self, start: int, stop: int) -> Covers:
         """The covers of a run of queries."""
         offsets = self.offsets[start : stop + 1]
         return Covers(offsets - offsets[0], *(column[offsets[0] : offsets[-1]] for column in self[1:]))
 
-    def only(self, kept: np.ndarray) -> "Covers":
+    def only(self, kept: np.ndarray) -> Covers:
         """The matches for which `kept` is true."""
         return Covers(offsets_of(kept)[self.offsets], *(column[kept] for column in self[1:]))
 

@@ -17,15 +17,15 @@ class Matches:
     index: np.ndarray
 
     @classmethod
-    def none(cls, queries: int, k: int) -> "Matches":
+    def none(cls, queries: int, k: int) -> Matches:
         return cls(np.zeros((queries, k)), np.full((queries, k), -1))
 
     @property
-    def best(self) -> "Matches":
+    def best(self) -> Matches:
         """The first column of a ranking."""
         return Matches(self.score[:, 0], self.index[:, 0])
 
-    def followed_by(self, later: "Matches", offset: int) -> "Matches":
+    def followed_by(self, later: Matches, offset: int) -> Matches:
         """The ranking over these entries and those of `later`, which start at position `offset`."""
         score = np.hstack([self.score, later.score])
         index = np.hstack([self.index, np.where(later.index < 0, -1, later.index + offset)])

@@ -44,7 +44,7 @@ class Fitting:
         shared = sum(not known.isdisjoint(pair) for pair in pairs)
         return 2 * shared < min(len(other.test), len(corpus.test))
 
-    def with_dropped(self, dropped: Digests) -> "Fitting":
+    def with_dropped(self, dropped: Digests) -> Fitting:
         """Add the files, and those inside zips."""
         fitting = replace(self, recipe=self.recipe.without_waiting(dropped))
         files, zipped = {}, {}
@@ -59,7 +59,7 @@ class Fitting:
                 fitting = fitting._with_waiting({name: Waiting(digest, str(error))})
         return fitting.with_added(zipped | files, need_a_role=files)
 
-    def with_added(self, files: Digests, need_a_role: Collection[str] = ()) -> "Fitting":
+    def with_added(self, files: Digests, need_a_role: Collection[str] = ()) -> Fitting:
         """Add all the files at once. Failing that, add those that fit.
 
         Args:
@@ -111,7 +111,7 @@ class Fitting:
         plan = replace(suggested, roles=(*kept, *new.values()), questions=questions)
         return replace(self.loaded, inputs=inputs, plan=plan)
 
-    def _with_waiting(self, files: dict[str, Waiting]) -> "Fitting":
+    def _with_waiting(self, files: dict[str, Waiting]) -> Fitting:
         return replace(self, recipe=self.recipe.with_waiting(files))
 
     def _members(self, file: DataFile) -> list[DataFile]:

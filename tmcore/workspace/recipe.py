@@ -51,21 +51,21 @@ class Recipe:
     waiting: dict[str, Waiting] = field(default_factory=dict)
 
     @classmethod
-    def from_json(cls, given: dict[str, Any]) -> "Recipe":
+    def from_json(cls, given: dict[str, Any]) -> Recipe:
         roles = [Role(**role) for role in given["roles"]]
         waiting = {name: Waiting(**file) for name, file in given["waiting"].items()}
         return cls(**given | {"roles": roles, "waiting": waiting})
 
-    def swapped(self) -> "Recipe":
+    def swapped(self) -> Recipe:
         return replace(self, is_swapped=not self.is_swapped, roles=[role.swapped() for role in self.roles])
 
-    def with_waiting(self, files: dict[str, Waiting]) -> "Recipe":
+    def with_waiting(self, files: dict[str, Waiting]) -> Recipe:
         return replace(self, waiting=self.waiting | files)
 
-    def without_waiting(self, names: Collection[str]) -> "Recipe":
+    def without_waiting(self, names: Collection[str]) -> Recipe:
         return replace(self, waiting={name: file for name, file in self.waiting.items() if name not in names})
 
-    def stating(self, roles: Iterable[Role], before: Plan) -> "Recipe":
+    def stating(self, roles: Iterable[Role], before: Plan) -> Recipe:
         """Record those of the roles that no later guess may change.
 
         A file on disk whose role is as it was `before` goes on following study.toml and the loader.

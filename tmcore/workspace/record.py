@@ -25,7 +25,7 @@ class Record:
     previous: Recipe | None = None  # what Undo goes back to
 
     @classmethod
-    def read(cls, path: Path) -> "Record":
+    def read(cls, path: Path) -> Record:
         with reading(str(path)):
             stored = private.parse_json(path, path.read_bytes(), VERSION)
             previous = stored["previous"] and Recipe.from_json(stored["previous"])

@@ -33,7 +33,7 @@ UNNAMED = "New study"
 
 @dataclass(frozen=True)
 class StoredStudy:
-    workspace: "Workspace" = field(repr=False)
+    workspace: Workspace = field(repr=False)
     id: str
 
     @property

@@ -116,7 +116,7 @@ class Experiment:
         """Each system's mean scores over its seeds, by name."""
         return self.counted_runs.groupby("name", sort=False).mean()
 
-    def with_factors(self, factors: Factors) -> "Experiment":
+    def with_factors(self, factors: Factors) -> Experiment:
         """Add factors, or change values. An empty value takes a system out of that factor."""
         merged = {factor: dict(values) for factor, values in self.factors.items()}
         for factor, values in factors.items():
@@ -127,14 +127,14 @@ class Experiment:
         kept = {factor: {n: v for n, v in values.items() if v} for factor, values in merged.items()}
         return replace(self, factors={factor: values for factor, values in kept.items() if values})
 
-    def with_kept_factors(self, kept: object) -> "Experiment":
+    def with_kept_factors(self, kept: object) -> Experiment:
         """Add the factors that were typed on the Schemes page, for those of their systems that are here."""
         typed = checked_factors(kept)
         return self.with_factors(
             {factor: {n: v for n, v in values.items() if n in self.names} for factor, values in typed.items()}
         )
 
-    def with_baseline(self, name: str | None) -> "Experiment":
+    def with_baseline(self, name: str | None) -> Experiment:
         return replace(self, baseline=name and self._known(name))
 
     def _known(self, name: str) -> str:

@@ -26,7 +26,7 @@ class Finding:
     warning: bool = False  # the scores may be wrong; otherwise, merely worth knowing
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "Finding":
+    def from_dict(cls, values: dict[str, Any]) -> Finding:
         return cls(**{**values, "examples": tuple(Example(**example) for example in values["examples"])})
 
 

@@ -20,7 +20,7 @@ class Profile:
             codes[:-2] << 42 | codes[1:-1] << 21 | codes[2:], return_counts=True
         )
 
-    def likeness(self, other: "Profile") -> float:
+    def likeness(self, other: Profile) -> float:
         """The cosine of the square roots of the counts, so that a few common words do not decide."""
         _, own, theirs = np.intersect1d(self.runs, other.runs, assume_unique=True, return_indices=True)
         shared = np.sqrt(self.counts[own] * other.counts[theirs]).sum()

@@ -36,7 +36,7 @@ class Sheet:
     lists: dict[str, str] = field(default_factory=dict)  # a list's first column -> its second
     ids: list[str] | None = None  # of each row, where the format gives them outside any column
 
-    def select(self, rows: Sequence[int]) -> "Sheet":
+    def select(self, rows: Sequence[int]) -> Sheet:
         columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
         ids = self.ids and [self.ids[row] for row in rows]
         return replace(self, columns=columns, lines=[self.lines[row] for row in rows], ids=ids)

@@ -34,7 +34,7 @@ class Text:
     role_folder: str = ""  # the kind of its folder, as in systems/ or references/
     series: str = ""  # shared by the documented parts of a split, such as train.a.de and train.b.de
     group: str = ""  # shared by the columns of a table, and by files whose names differ only in the side
-    table: "Text | None" = None  # its file, where other columns of text stand beside it
+    table: Text | None = None  # its file, where other columns of text stand beside it
     loose: bool = False  # the user named this very file
     given: Given | None = None
     is_stated: bool = False  # the user gave it its kind
