@@ -54,7 +54,7 @@ def _extra_megabytes(work: str, path: Path) -> str:
 def _tmx(train: Pairs, folder: Path) -> Row:
     path = folder / "train.tmx"
     unit = '<tu><tuv xml:lang="de"><seg>{}</seg></tuv><tuv xml:lang="hsb"><seg>{}</seg></tuv></tu>'
-    units = map(unit.format, map(escape, train.source), map(escape, train.target))
+    units = map(unit.format, map(escape, train.source), map(escape, train.target), strict=True)
     write_lines(path, ['<tmx version="1.4"><header srclang="de"/><body>', *units, "</body></tmx>"])
     size = f"{len(train):,} units, {path.stat().st_size // 1024**2} MB"
     if sys.platform == "linux":

@@ -140,7 +140,7 @@ def joined(first: str, second: str) -> str:
 
 
 def line_digests(test: Pairs) -> list[str]:
-    return list(map(_pair_digest, test.source, test.target))
+    return list(map(_pair_digest, test.source, test.target, strict=True))
 
 
 def _pair_digest(source: str, reference: str) -> str:

@@ -8,12 +8,10 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from itertools import starmap
-from typing import Any, TypeVar
+from typing import Any
 
 from tmcore import progress
 from tmcore.errors import InputError, import_extra
-
-T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
@@ -85,7 +83,7 @@ def _without_log(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+def _setting[T](variable: ContextVar[T], value: T) -> Iterator[None]:
     token = variable.set(value)
     try:
         yield
@@ -110,7 +108,7 @@ def worker_count() -> int:
     return _thread_limit.get() or cores
 
 
-def run_jobs(
+def run_jobs[T](
     function: Callable[..., T], jobs: Iterable[tuple[Any, ...]], workers: int | None = None
 ) -> Iterator[T]:
     """Yield `function(*job)` in job order.

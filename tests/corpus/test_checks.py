@@ -135,7 +135,7 @@ def test_the_swapped_split_is_named(clean, split):
     ],
 )
 def test_a_faulty_output_raises_a_warning(clean, kind, change):
-    corpus = with_output(clean, map(change, clean.test.source, clean.test.target))
+    corpus = with_output(clean, map(change, clean.test.source, clean.test.target, strict=True))
     [finding] = [f for f in found(corpus, kind) if f.where == "mine"]
     assert finding.warning
     assert finding.count > 100

@@ -249,7 +249,7 @@ def test_an_unspaced_target_and_odd_lines(toy, tmp_path):
     said = []
     run_sweep(corpus, tmp_path, SweepSettings(preset=PRESETS["tiny"]), said.append)
     outputs = load_corpus(tmp_path).systems["baseline"]
-    assert sum(map(str.__eq__, outputs, corpus.test.target)) >= 30
+    assert sum(map(str.__eq__, outputs, corpus.test.target, strict=True)) >= 30
     assert outputs[40] == ""
     assert "leaves out 2 pairs" in said[0]
 

@@ -99,7 +99,7 @@ def _tested(
     if test == "randomisation":
         return low, high, randomisation_p(scorer, statistics, baseline, draws, seed)
     differing = [int(np.any(each != baseline, axis=1).sum()) for each in statistics]
-    return low, high, list(map(bootstrap_p, resampled, deltas, differing))
+    return low, high, list(map(bootstrap_p, resampled, deltas, differing, strict=True))
 
 
 @stored

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from inspect import BoundArguments, signature
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,6 @@ from tmcore.cache import Arrays, key_of, lock_for
 if TYPE_CHECKING:
     from tmcore.analysis.evaluation import Evaluation
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _REMEMBERED_CALLS = 256
 _signature = cache(signature)
@@ -42,7 +41,7 @@ def _described(function: Callable[..., Any], call: BoundArguments) -> tuple[str,
     return f"{function.__module__}.{function.__qualname__}", given
 
 
-def remembered(function: Function) -> Function:
+def remembered[Function: Callable[..., Any]](function: Function) -> Function:
     """Keep a function's recent results in its study's memory, by its arguments."""
 
     @wraps(function)
@@ -59,7 +58,7 @@ def remembered(function: Function) -> Function:
     return cast(Function, remember)
 
 
-def stored(function: Function) -> Function:
+def stored[Function: Callable[..., Any]](function: Function) -> Function:
     """Also keep a slow table in the disk cache and in saved studies.
 
     Only a function with a `metric` parameter may read the systems' outputs: only its key covers them.

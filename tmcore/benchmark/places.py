@@ -8,11 +8,9 @@ from contextlib import contextmanager
 from importlib import import_module
 from queue import LifoQueue
 from threading import Lock
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from tmcore.parallel import is_on_cluster, run_jobs
-
-T = TypeVar("T")
 
 _IDLE_SECONDS = 30  # then a process ends by itself, as it must if its parent was killed
 
@@ -22,16 +20,16 @@ class ProcessDied(Exception):
 
 
 class Place(Protocol):
-    def run(self, function: Callable[..., T], *arguments: Any) -> T: ...
+    def run[T](self, function: Callable[..., T], *arguments: Any) -> T: ...
 
 
 class _Here:
-    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+    def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
         return function(*arguments)
 
 
 class _Cluster:
-    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+    def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
         (result,) = run_jobs(function, [arguments])
         return result
 
@@ -61,7 +59,7 @@ class _Process:
         self.executor = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_prepare)
         self.ready = self.executor.submit(_import, self._module)
 
-    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+    def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
         try:
             return self.executor.submit(function, *arguments).result()
         except BrokenExecutor as error:

@@ -53,7 +53,7 @@ def print_table(frame: pd.DataFrame, decimals: int | dict[str, int] = 2) -> None
         numeric = pd.api.types.is_numeric_dtype(column)
         table.add_column(str(name), justify="right" if numeric else "left", overflow="fold")
     for row in frame.itertuples(index=False):
-        table.add_row(*map(cell, frame.columns, row))
+        table.add_row(*map(cell, frame.columns, row, strict=True))
     output().print(table)
 
 

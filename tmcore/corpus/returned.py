@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from tmcore.corpus import sources
 from tmcore.corpus.sources import DataFile
@@ -14,8 +13,6 @@ WORKBOOKS = (".xlsx", ".ods")
 _TEXT_FILES = (".json", ".txt", ".csv", ".tsv")
 _WORKBOOK_TEXTS = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml", "content.xml")
 _TEXT_HEAD, _WORKBOOK_HEAD, _LARGEST = 100, 1 << 18, 1 << 25  # bytes
-
-Named = TypeVar("Named", bound=str | Path | DataFile)
 
 
 def is_returned(file: DataFile) -> bool:
@@ -49,7 +46,9 @@ def _as_file(path: str | Path | DataFile, root: Path | None) -> DataFile | None:
         return None
 
 
-def split_returned(paths: Sequence[Named], root: Path | None = None) -> tuple[list[Named], list[DataFile]]:
+def split_returned[Named: str | Path | DataFile](
+    paths: Sequence[Named], root: Path | None = None
+) -> tuple[list[Named], list[DataFile]]:
     """Return the paths that make up the study, and the returned files that were named beside them."""
     others, returned = [], []
     for path in paths:

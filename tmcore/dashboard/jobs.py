@@ -5,16 +5,13 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from tmcore import progress
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.report.tables import escape_markdown
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _QUIET_SECONDS = 0.5  # quicker work shows no bar
 _POLL_SECONDS = 0.1
@@ -82,7 +79,7 @@ def _hashable(value: object) -> object:
     return value
 
 
-def run(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+def run[**P, T](function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
     """`function(...)`, off the page's thread, so it must not call streamlit.
 
     A rerun with the same function, plain values and objects joins the job that is under way.

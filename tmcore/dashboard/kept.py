@@ -3,17 +3,15 @@
 import base64
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from tmcore.dashboard import state
 from tmcore.dashboard import widgets as ui
 
-T = TypeVar("T")
 
-
-def kept_value(name: str, default: T, is_valid: Callable[[Any], bool]) -> T:
+def kept_value[T](name: str, default: T, is_valid: Callable[[Any], bool]) -> T:
     """The value kept under `name`. It may come from a file, so one that is not valid gives `default`."""
     value = state.kept(name, default)
     return value if is_valid(value) else default

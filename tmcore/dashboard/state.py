@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -15,8 +15,6 @@ from tmcore.errors import InputError
 from tmcore.locations import SAMPLES
 from tmcore.study import Study
 from tmcore.workspace.stored_study import StoredStudy
-
-T = TypeVar("T")
 
 _SHOWN = "shown study"
 _VIEW_KEYS = ("system", "against", "tm", "metric", "line", "by", "from")  # these belong to one study
@@ -158,7 +156,7 @@ def keep(name: str, value: object) -> None:
             annotations.kept[name] = value
 
 
-def at_download(make: Callable[[Study], T]) -> Callable[[], T]:
+def at_download[T](make: Callable[[Study], T]) -> Callable[[], T]:
     """Wrap `make` for a download button, so that it gets the study as it is at the click."""
     study = shown()
     return lambda: make(study.open())

@@ -86,7 +86,7 @@ def slices(
     score, low, high = (
         [score_text(each, view.decimals) for each in table[part]] for part in ("score", "low", "high")
     )
-    tooltips = list(map("{} ({} to {})".format, score, low, high))
+    tooltips = list(map("{} ({} to {})".format, score, low, high, strict=True))
     cells = table.assign(heading=_headings(table, "sentences"), text=score, tooltip=tooltips)
     return _lead_map(study, cells, baseline_names(view), x, study.direction(metric), view.label)
 

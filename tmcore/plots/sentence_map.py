@@ -174,7 +174,8 @@ def _hover_texts(study: Evaluation, sides: Sequence[str]) -> np.ndarray:
 
     table = placed_points(study, sides)
     return np.array(
-        list(map(described, *(table[name].tolist() for name in ("split", "line", "sentence")))), object
+        list(map(described, *(table[name].tolist() for name in ("split", "line", "sentence")), strict=True)),
+        object,
     )
 
 

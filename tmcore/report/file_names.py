@@ -3,12 +3,9 @@
 import re
 from collections.abc import Mapping
 from itertools import count
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def with_safe_names(items: Mapping[str, T]) -> dict[str, T]:
+def with_safe_names[T](items: Mapping[str, T]) -> dict[str, T]:
     """The same items under stems that are safe to write, and distinct even where case is ignored."""
     renamed: dict[str, T] = {}
     for name, item in items.items():

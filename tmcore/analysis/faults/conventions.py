@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import filterfalse, islice, pairwise, permutations
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
@@ -20,8 +20,6 @@ from rapidfuzz.distance import Levenshtein, Prefix
 from tmcore.analysis.verdicts import joined
 from tmcore.metrics.base import References
 from tmcore.metrics.overlap import ChrF
-
-Line = TypeVar("Line", str, str | None)
 
 _SAMPLE = 200  # lines
 _LINES_TO_LEARN_FROM = 100
@@ -84,7 +82,7 @@ def find_conventions(output: Sequence[str], references: References, lowercase: b
     return found
 
 
-def without(conventions: Sequence[Convention], lines: Sequence[Line]) -> list[Line]:
+def without[Line: (str, str | None)](conventions: Sequence[Convention], lines: Sequence[Line]) -> list[Line]:
     """The lines with these differences taken out. A missing further reference stays missing."""
     for convention in conventions:
         lines = [line and convention.rewrite(line) for line in lines]

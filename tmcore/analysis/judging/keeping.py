@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -36,11 +36,10 @@ class KeptChoice:
     second_digest: str
 
 
-Kept = TypeVar("Kept", KeptComment, KeptChoice)
 _PLACES = {KeptComment: "comments", KeptChoice: "choices"}  # in `Annotations.by_line`
 
 
-def _parsed(kind: type[Kept], given: Any) -> Kept | None:
+def _parsed[Kept: (KeptComment, KeptChoice)](kind: type[Kept], given: Any) -> Kept | None:
     """A saved study may have been written by anyone, so what it holds is checked."""
     names = {field.name for field in fields(kind)}
     if not isinstance(given, dict) or given.keys() != names:
@@ -50,13 +49,17 @@ def _parsed(kind: type[Kept], given: Any) -> Kept | None:
     return kind(**given) if given.get("choice", CHOICES[0]) in CHOICES else None
 
 
-def _on_line(annotations: Annotations, kind: type[Kept], line: int) -> dict[str, Kept]:
+def _on_line[Kept: (KeptComment, KeptChoice)](
+    annotations: Annotations, kind: type[Kept], line: int
+) -> dict[str, Kept]:
     given = annotations.by_line.get(_PLACES[kind], {}).get(line)
     parsed = {key: _parsed(kind, value) for key, value in given.items()} if isinstance(given, dict) else {}
     return {key: item for key, item in parsed.items() if item}
 
 
-def _store(annotations: Annotations, kind: type[Kept], line: int, items: dict[str, Kept]) -> None:
+def _store[Kept: (KeptComment, KeptChoice)](
+    annotations: Annotations, kind: type[Kept], line: int, items: dict[str, Kept]
+) -> None:
     by_line = annotations.by_line.setdefault(_PLACES[kind], {})
     by_line[line] = {key: asdict(item) for key, item in items.items()}
     if not items:
@@ -65,13 +68,17 @@ def _store(annotations: Annotations, kind: type[Kept], line: int, items: dict[st
         del annotations.by_line[_PLACES[kind]]
 
 
-def kept(annotations: Annotations, kind: type[Kept]) -> Iterator[tuple[int, Kept]]:
+def kept[Kept: (KeptComment, KeptChoice)](
+    annotations: Annotations, kind: type[Kept]
+) -> Iterator[tuple[int, Kept]]:
     """Yield each kept comment or choice with its line."""
     for line in sorted(annotations.by_line.get(_PLACES[kind], {})):
         yield from ((line, item) for item in _on_line(annotations, kind, line).values())
 
 
-def _put(annotations: Annotations, line: int, key: str, item: Kept) -> tuple[Kept | None, Kept]:
+def _put[Kept: (KeptComment, KeptChoice)](
+    annotations: Annotations, line: int, key: str, item: Kept
+) -> tuple[Kept | None, Kept]:
     """Keep an item unless a later one is there. Return what was there before, and what is there now."""
     items = _on_line(annotations, type(item), line)
     old = items.get(key)
@@ -172,7 +179,7 @@ def contributions(annotations: Annotations) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "comments", "comparisons"])
 
 
-def _forget(annotations: Annotations, kind: type[Kept], person: str) -> None:
+def _forget[Kept: (KeptComment, KeptChoice)](annotations: Annotations, kind: type[Kept], person: str) -> None:
     for line in {line for line, item in kept(annotations, kind) if item.person == person}:
         items = _on_line(annotations, kind, line)
         _store(annotations, kind, line, {key: item for key, item in items.items() if item.person != person})

@@ -29,7 +29,9 @@ def suggest_plan(inputs: Inputs, choices: Choices) -> Plan:
 
     languages = choose_languages(inputs, draft, *asked, offered)
     # What study.toml names as source and target is so in its own direction.
-    is_reversed = all(map(same_language, languages[::-1], declared)) and languages[0] != languages[1]
+    is_reversed = (
+        all(map(same_language, languages[::-1], declared, strict=True)) and languages[0] != languages[1]
+    )
     draft.languages = languages[::-1] if is_reversed else languages
     check_languages(draft, offered)
     place_splits(draft)
