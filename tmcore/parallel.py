@@ -42,7 +42,7 @@ class _Cluster:
             progress.report(task, 1, 1)
         return sum(self.client.nthreads().values())
 
-    def result(self, future: Future[T]) -> T:
+    def result[T](self, future: Future[T]) -> T:
         while not wait([future], _CHECK_EVERY_SECONDS).done:
             self.wait_for_workers()
         return future.result()
