@@ -224,4 +224,4 @@ def test_names_and_sentences_stay_text_in_figures(make_study):
     assert bars.layout.yaxis.type == "category" and "&lt;b&gt;x&lt;/b&gt;" in bars.data[0].y
     assert list(plots.gains(study).data[0].text) == ["&lt;a href='x'&gt;s&lt;/a&gt;"]
     assert plots.gains(study, with_text=False).data[0].text is None
-    assert not any("%{y} $" in trace.hovertemplate for trace in plots.slices(study).data)
+    assert not any("%{y} $" in str(trace.hovertemplate) for trace in plots.slices(study).data)
