@@ -13,6 +13,7 @@ from benchmarks.timing import Row
 TOPICS = [
     "search",
     "scoring",
+    "answers",
     "loading",
     "commands",
     "scale",

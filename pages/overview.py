@@ -10,16 +10,14 @@ from tmcore.metrics.specs import metric_label
 _POLL_SECONDS = 0.2
 
 
-def open_picked(metric: str) -> None:
-    """A cell opens its study on its system, and a row opens its study's baselines."""
-    ids = {study.name: study.id for study in state.overview_studies()}
-    if (cell := picks.take("leads")) and cell.value[0] in ids:
-        direction, system = cell.value
-        state.switch_to(ids[direction], metric=metric, **({"system": system} if system else {}))
-        st.switch_page(APP_FOLDER / "pages" / ("sentences.py" if system else "baselines.py"))
-    if (row := picks.take("directions")) and row.value in ids:
-        state.switch_to(ids[row.value], metric=metric)
-        st.switch_page(APP_FOLDER / "pages" / "baselines.py")
+def open_study(name: str, metric: str, system: str = "") -> None:
+    """Open a study on a system's sentences, or else on its baselines."""
+    for study in state.overview_studies():
+        if study.name == name:
+            choices = {"metric": metric, "system": system} if system else {"metric": metric}
+            state.switch_to(study.id, **choices)
+            page = APP_FOLDER / "pages" / ("sentences.py" if system else "baselines.py")
+            st.switch_page(page, query_params={"study": study.id, **choices})
 
 
 def show_leads(results: BenchmarkResults, metric: str, without_leaks: bool) -> None:
@@ -63,7 +61,10 @@ ui.page_header("Overview", "Which systems beat the memory, across all directions
 lead, controls = st.columns([4, 1], gap="medium")
 with controls:
     metric = ui.choose("Metric", overview.metrics(), "metric", format_func=metric_label)
-open_picked(metric)
+if cell := picks.take("leads"):
+    open_study(cell.value[0], metric, cell.value[1])
+if row := picks.take("directions"):
+    open_study(row.value, metric)
 run = overview.current_run(metric)
 is_done, results = run.is_done.is_set(), run.results
 bar = lead.empty()

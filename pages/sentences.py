@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 from tmcore.analysis.needs import MEMORY, TWO_SYSTEMS, require
@@ -37,7 +39,7 @@ def between_systems() -> None:
         view = View.resolve(study, view.metric, ui.choose_system(view))
         start = ui.choose_rival(view, "Arrows start at", "from", view.start, view.ranked_systems)
         tm = ui.choose_tm(view) if study.tms else None
-    choices = {"metric": view.metric, "system": view.system, "against": start, "tm": tm}
+    choices: dict[str, Any] = {"metric": view.metric, "system": view.system, "against": start, "tm": tm}
     result, view = ui.result_of(sentences.arrows, study, **choices), View.resolve(study, **choices)
     ui.answer(result.answer)
     browse(view, "sentences", [view.system, start], scatter=Scatter(result, arrow_points(view), "arrows"))

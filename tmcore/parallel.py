@@ -61,7 +61,7 @@ def cluster(address: str | None) -> Iterator[None]:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
     with _without_log("distributed.client"), client:
         try:
-            with _setting(_cluster, _Cluster(client, address)):
+            with having(_cluster, _Cluster(client, address)):
                 yield
         except distributed.KilledWorker as error:
             raise InputError("Every Dask worker that took one job died. It may need more memory.") from error
@@ -83,7 +83,8 @@ def _without_log(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _setting[T](variable: ContextVar[T], value: T) -> Iterator[None]:
+def having[T](variable: ContextVar[T], value: T) -> Iterator[None]:
+    """Give a context variable this value inside the block."""
     token = variable.set(value)
     try:
         yield
@@ -93,7 +94,7 @@ def _setting[T](variable: ContextVar[T], value: T) -> Iterator[None]:
 
 def limited_to(threads: int) -> AbstractContextManager[None]:
     """Use at most this many threads inside the block, as one of several jobs that share the cores."""
-    return _setting(_thread_limit, threads)
+    return having(_thread_limit, threads)
 
 
 def is_on_cluster() -> bool:

@@ -146,7 +146,8 @@ def test_a_selection_among_thousands_is_exact_and_outlasts_a_metric(serve, reade
     study = Study(Corpus("large", "en", "de", Pairs(lines, references), train, systems={"mt": output}))
     gains = study.gains()
     assert gains["MT minus TM"].abs().min() > 10
-    (left, right), bottom = gains["match score"].agg(["min", "max"]) + [-1, 1], gains["MT minus TM"].min() - 2
+    left, right = gains["match score"].min() - 1, gains["match score"].max() + 1
+    bottom = gains["MT minus TM"].min() - 2
     reader.visit(f"{serve(study)}/sentences")
     assert reader.page.locator(".scatterlayer .point").count() < 500
 

@@ -87,7 +87,7 @@ def test_it_holds_the_test_set_and_the_best_matches_and_says_so(marked, unpacked
         *matched,
         *marked.output(View.resolve(marked).tm),
     }
-    assert "zzrepeated" in str(marked.checks()) and "zzrepeated" not in held
+    assert "zzrepeated@@ 999" in str(marked.checks()) and "zzrepeated@@ 999" not in held
     assert all(word in held for word in ("zztest199q", "zzoutput199q", "zzlabel2", "zznote"))
     assert text_statement(marked).endswith(f"only the best matches: {matched.nunique()}.")
 

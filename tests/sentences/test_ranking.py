@@ -50,7 +50,9 @@ def test_a_clear_best_beats_the_runner_up(graded):
 
 @pytest.mark.parametrize("name", ["gains", "arrows", "paired-scores", "head-to-head"])
 def test_a_misaligned_system_gets_no_count_of_wins(graded, name):
-    assert "is misaligned" in ANALYSES[name].result(graded, system="slipped").answer
+    result = ANALYSES[name].result(graded, system="slipped")
+    assert "is misaligned" in result.answer
+    assert not any(character.isdigit() for trace in result.figure().data for character in trace.name or "")
 
 
 def test_the_trend_has_the_means_and_intervals_of_its_bands(sample):

@@ -1,6 +1,8 @@
 """The dev, train and all memories of a corpus, and the test set's best matches in them."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,11 +15,20 @@ from tmcore.corpus import Corpus, Pairs
 from tmcore.errors import InputError, check_choice
 from tmcore.languages import is_unspaced
 from tmcore.metrics.word_breaks import tokenizer_for
+from tmcore.parallel import having
 from tmcore.retrieval.matchers import EditMatcher, Matcher, make_matcher
 from tmcore.retrieval.search import Matches, first_occurrences, search
 
 SIDES = ("source", "target")
 KEPT_MATCHES = 5
+_QUICK_TO_SEARCH_AGAIN = 20_000  # entries. In so few, the lower ranks take most of a search
+
+_needs_only_the_best = ContextVar("needs_only_the_best", default=False)
+
+
+def only_best_matches() -> AbstractContextManager[None]:
+    """Let searches leave out the lower ranks. Studies used inside this block must not outlive it."""
+    return having(_needs_only_the_best, True)
 
 
 class Memories:
@@ -27,6 +38,7 @@ class Memories:
         self.names: list[str] = [name for name in ("dev", "train") if name in self.splits]
         if len(self.splits) == 2:
             self.names.append("all")
+        self._searched: dict[tuple[str, str, Matcher], Matches] = {}
         self._distinct: dict[str, np.ndarray] = {}
 
     @cached_property
@@ -90,17 +102,29 @@ class Memories:
         return rankings[0].followed_by(rankings[1], len(self.splits["train"]))
 
     def _stored_search(self, split: str, side: str, matcher: Matcher) -> Matches:
-        asked, (source, target) = self.digests["test", side], (self.digests[split, each] for each in SIDES)
-        # The other direction's TM searched this very text, and kept more matches than an oracle needs.
-        turned = key_of("search", asked, [target, source], "source", matcher, KEPT_MATCHES)
-        if side == "target" and (found := self.results.find(turned)):
+        if (split, side, matcher) not in self._searched:
+            self._searched[split, side, matcher] = self._found_or_searched(split, side, matcher)
+        return self._searched[split, side, matcher]
+
+    def _found_or_searched(self, split: str, side: str, matcher: Matcher) -> Matches:
+        queries, asked = getattr(self.corpus.test, side), self.digests["test", side]
+        other_side = "target" if side == "source" else "source"
+        searched, beside = self.digests[split, side], self.digests[split, other_side]
+
+        def key(as_side: str, k: int) -> str:
+            entries = [searched, beside] if as_side == "source" else [beside, searched]
+            return key_of("search", asked, entries, as_side, matcher, k)
+
+        is_small = len(self.splits[split]) <= _QUICK_TO_SEARCH_AGAIN
+        if side == "source" and not (_needs_only_the_best.get() and is_small):
+            stored_as, k = key("source", KEPT_MATCHES), KEPT_MATCHES
+        elif found := self.results.find(key("source", KEPT_MATCHES)):
             return Matches(found["score"][:, :1], found["index"][:, :1])
-        k = KEPT_MATCHES if side == "source" else 1
-        key, queries = (
-            key_of("search", asked, [source, target], side, matcher, k),
-            getattr(self.corpus.test, side),
+        else:  # one direction's TM is the other's oracle, so they share this key
+            stored_as, k = key("target", 1), 1
+        return Matches(
+            **self.results.get(stored_as, lambda: vars(self._search(queries, split, side, matcher, k)))
         )
-        return Matches(**self.results.get(key, lambda: vars(self._search(queries, split, side, matcher, k))))
 
     def _search(self, queries: Sequence[str], split: str, side: str, matcher: Matcher, k: int) -> Matches:
         pairs = self.splits[split]

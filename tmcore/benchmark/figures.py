@@ -1,5 +1,7 @@
 """A benchmark's results as figures."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -7,8 +9,12 @@ import plotly.graph_objects as go
 from tmcore.benchmark import wording
 from tmcore.benchmark.results import BenchmarkResults
 from tmcore.metrics.specs import metric_decimals, metric_label
+from tmcore.plots.names import text_width
 from tmcore.plots.rows import heat_map
 from tmcore.plots.theme import BLUE, GREY, new_figure, plain
+
+_COLUMNS_WITH_NUMBERS = 12  # narrower cells hold only their marks
+_CHARACTER_SHARE, _LINE_SHARE = 0.022, 0.075  # of the width and height of a plot in print
 
 
 def _systems_in_order(results: BenchmarkResults, metric: str) -> list[str]:
@@ -18,28 +24,28 @@ def _systems_in_order(results: BenchmarkResults, metric: str) -> list[str]:
 
 
 def _described(cells: pd.DataFrame, metric: str, without_leaks: bool) -> pd.DataFrame:
-    """Add each cell's `value`, its `text` with marks, and the sentence to `hover`."""
+    """Add each cell's `value`, that as a `number`, its `marks`, and the sentences to `hover`."""
     prefix, verdict = ("unleaked_", "without_leaks") if without_leaks else ("", "against_tm")
     places, changed = metric_decimals(metric), wording.is_changed_by_leaks(cells)
-    texts, hovers = [], []
+    cells = cells.assign(value=cells[f"{prefix}lead"].mask(cells["misaligned"]))
+    added = []
     for cell, is_changed in zip(cells.to_dict("records"), changed, strict=True):
-        score, lead = cell[f"{prefix}score"], cell[f"{prefix}lead"]
         marks = {}
+        if cell["misaligned"]:
+            marks[wording.MISALIGNED] = "Misaligned with the test set."
         if cell[verdict] == "within noise":
             marks[wording.NOISE] = "Within noise of the TM."
         if cell["against_floor"] in ("within noise", "worse"):
             marks[wording.UNDER_FLOOR] = "No better than a floor."
         if is_changed and not without_leaks:
-            marks[wording.LEAK] = (
-                f"Without leaks: {cell['without_leaks']} ({cell['unleaked_lead']:+.{places}f})."
-            )
-        number = "" if pd.isna(lead) else f"{lead:+z.{places}f}"
-        if cell["misaligned"]:
-            number, marks = "", {wording.MISALIGNED: "Misaligned with the test set."}
-        texts.append(f"{number} {''.join(marks)}".strip())
+            lead = f"{cell['unleaked_lead']:+z.{places}f}"
+            marks[wording.LEAK] = f"Without leaks: {cell['without_leaks']} ({lead})."
+        score = cell[f"{prefix}score"]
         scored = "no score" if pd.isna(score) else f"{score:.{places}f} {metric_label(metric)}"
-        hovers.append(" ".join([f"{cell['system']} in {cell['direction']}: {scored}.", *marks.values()]))
-    return cells.assign(value=cells[f"{prefix}lead"].mask(cells["misaligned"]), text=texts, hover=hovers)
+        number = "" if pd.isna(cell["value"]) else f"{cell['value']:+z.{places}f}"
+        said = f"{cell['system']} in {cell['direction']}: {scored}" + (f", lead {number}." if number else ".")
+        added.append((number, "".join(marks), " ".join([said, *marks.values()])))
+    return cells.join(pd.DataFrame(added, cells.index, ["number", "marks", "hover"]))
 
 
 def leads(results: BenchmarkResults, metric: str, without_leaks: bool = False) -> go.Figure | None:
@@ -47,17 +53,24 @@ def leads(results: BenchmarkResults, metric: str, without_leaks: bool = False) -
     cells = results.cells(metric)
     if cells["lead"].isna().all():
         return None
-    systems, directions = _systems_in_order(results, metric), list(cells["direction"].unique())
-    grid = _described(cells, metric, without_leaks).pivot(index="system", columns="direction")
-    values, texts, hovers = (grid[name].loc[systems, directions] for name in ("value", "text", "hover"))
-    present = set(zip(cells["direction"], cells["system"], strict=True))
-    clicks = [[each, name if (each, name) in present else ""] for name in systems for each in directions]
+    order = {"system": _systems_in_order(results, metric), "direction": list(cells["direction"].unique())}
+    rows, columns = "system", "direction"
+    if len(order[columns]) > max(_COLUMNS_WITH_NUMBERS, len(order[rows])):
+        rows, columns = columns, rows
+    cells = _described(cells, metric, without_leaks)
+    has_room = len(order[columns]) <= _COLUMNS_WITH_NUMBERS
+    cells["text"] = (cells["number"] + " " + cells["marks"]).str.strip() if has_room else cells["marks"]
+    grid = cells.assign(name=cells["system"]).pivot(index=rows, columns=columns)
+    values, texts, hovers, names = (
+        grid[part].loc[order[rows], order[columns]] for part in ("value", "text", "hover", "name")
+    )
+    clicked = names.fillna("").stack()
     return heat_map(
         values,
         texts.fillna(""),
         f"Lead over the TM ({metric_label(metric)})",
         middle=0,
-        customdata=clicks,
+        customdata=list(map(list, zip(clicked.index.get_level_values("direction"), clicked, strict=True))),
         hover=hovers.fillna("No output.").to_numpy().ravel().tolist(),
     )
 
@@ -78,6 +91,25 @@ def scores_by_size(results: BenchmarkResults, metric: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["direction", "train", "best system", "best TM"])
 
 
+def _label_sides(x: np.ndarray, y: np.ndarray, names: Sequence[str]) -> list[str | None]:
+    """For marks at these shares of the plot, put each name right or left, or nowhere if neither is free."""
+    taken: list[tuple[float, float, float]] = []  # each name's left, right and height
+    sides: list[str | None] = []
+    for across, up, name in zip(x, y, names, strict=True):
+        width = _CHARACTER_SHARE * (text_width(name) + 1)
+        spans = {"middle right": (across, across + width), "middle left": (across - width, across)}
+        level = [(left, right) for left, right, height in taken if abs(height - up) < _LINE_SHARE]
+        free = [
+            side
+            for side, (start, end) in spans.items()
+            if start >= 0 and end <= 1 and not any(start < right and left < end for left, right in level)
+        ]
+        sides.append(free[0] if free else None)
+        if free:
+            taken.append((*spans[free[0]], up))
+    return sides
+
+
 def by_size(results: BenchmarkResults, metric: str) -> go.Figure | None:
     """Scores against the size of train, with a line from each direction's TM to its best system."""
     table = scores_by_size(results, metric).sort_values("train", kind="stable")
@@ -95,9 +127,13 @@ def by_size(results: BenchmarkResults, metric: str) -> go.Figure | None:
         hoverinfo="skip",
         showlegend=False,
     )
-    # A pair's two directions share a size, so their names go on opposite sides.
-    sides = np.where(table.groupby("train").cumcount() % 2, "middle left", "middle right").tolist()
+    low, high = np.log10([sizes.min(), sizes.max()])
+    margin = max(0.2 * (high - low), 0.03)
     labelled = "best system" if table["best system"].notna().any() else "best TM"
+    scores = table[["best system", "best TM"]].stack()
+    across = (np.log10(sizes) - low + margin) / (high - low + 2 * margin)
+    up = table[labelled].to_numpy() / (scores.max() - scores.min() or 1)
+    sides = _label_sides(across, up, table["direction"].tolist())
     for column, colour, symbol in ("best system", BLUE, "circle"), ("best TM", GREY, "diamond"):
         figure.add_scatter(
             x=sizes.tolist(),
@@ -105,13 +141,12 @@ def by_size(results: BenchmarkResults, metric: str) -> go.Figure | None:
             name=column,
             mode="markers+text" if column == labelled else "markers",
             marker={"color": colour, "size": 10, "symbol": symbol},
-            text=names,
-            textposition=sides,
+            text=[name if side else "" for name, side in zip(names, sides, strict=True)],
+            textposition=[side or "middle right" for side in sides],
+            hovertext=names,
             cliponaxis=False,
-            hovertemplate="%{text}: %{y:.3~f} with %{x:,} pairs",
+            hovertemplate="%{hovertext}: %{y:.3~f} with %{x:,} pairs",
         )
-    low, high = np.log10([sizes.min(), sizes.max()])
-    margin = max(0.1 * (high - low), 0.03)
     ticks = np.unique([float(f"{size:.2g}") for size in np.logspace(low, high, 5)]).tolist()
     axis = {"type": "log", "range": [low - margin, high + margin], "tickvals": ticks, "tickformat": ",d"}
     return figure.update_layout(xaxis=axis)

@@ -9,6 +9,7 @@ from tmcore.benchmark import figures, wording
 from tmcore.benchmark.report import report_bytes
 from tmcore.benchmark.results import BenchmarkResults
 from tmcore.errors import TMLensError
+from tmcore.files import lines_to_bytes
 from tmcore.output_folder import OutputFolder
 from tmcore.report.images import figure_images
 from tmcore.report.summary import records, to_json
@@ -51,6 +52,14 @@ def export_benchmark(results: BenchmarkResults, folder: str | Path, force: bool 
     }
     files["cells.csv"] = table_bytes(results.cells(), "csv")
     files["results.json"] = to_json(as_plain_data(results)).encode(errors="replace")
+    captions = {
+        "directions": wording.directions_caption(metric),
+        "ranking": wording.ranking_caption(results, metric),
+        "leads": wording.leads_caption(metric),
+        "by-size": wording.SIZE_CAPTION,
+    }
+    said = [*(f"{name}: {caption}" for name, caption in captions.items()), *wording.signatures(results)]
+    files["captions.txt"] = lines_to_bytes(said)
     files["report.html"] = report_bytes(results)
     out.check(files)
     drawn = {"leads": figures.leads(results, metric), "by-size": figures.by_size(results, metric)}

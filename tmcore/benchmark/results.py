@@ -54,6 +54,9 @@ class BenchmarkResults:
     errors: dict[str, Exception] = field(default_factory=dict, repr=False)  # by direction
     stray: dict[str, str] = field(default_factory=dict, repr=False)  # file -> why it was not used
     is_benchmark: bool = field(default=False, repr=False)  # or else studies that were named one by one
+    _tables: dict[tuple[str, str], pd.DataFrame] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def of_benchmark(self, benchmark: Benchmark) -> BenchmarkResults:
         """Add a benchmark's name, and the faults that were found in listing its files."""
@@ -92,9 +95,13 @@ class BenchmarkResults:
         A lead above zero is better, also where a lower score is.
         """
         metric = self.metric(metric)
-        rows = [row for each in self.finished for row in self._cells_of(each, metric)]
-        table = pd.DataFrame(rows, columns=["direction", "system", *_NUMBERS, "misaligned", *_VERDICTS])
-        return table.astype(dict.fromkeys(_NUMBERS, float) | {"misaligned": bool})
+        if ("cells", metric) not in self._tables:
+            rows = [row for each in self.finished for row in self._cells_of(each, metric)]
+            table = pd.DataFrame(rows, columns=["direction", "system", *_NUMBERS, "misaligned", *_VERDICTS])
+            self._tables["cells", metric] = table.astype(
+                dict.fromkeys(_NUMBERS, float) | {"misaligned": bool}
+            )
+        return self._tables["cells", metric].copy()
 
     def _cells_of(self, direction: Finished, metric: str) -> Iterator[dict[str, Any]]:
         numbers: dict[str, dict[str, float]] = {}
@@ -139,7 +146,9 @@ class BenchmarkResults:
         Leaked lines and misaligned outputs are left out. Systems in one cluster cannot be told apart.
         """
         metric = self.metric(metric)
-        return ranking(self.cells(metric), self.sign(metric) > 0)
+        if ("ranking", metric) not in self._tables:
+            self._tables["ranking", metric] = ranking(self.cells(metric), self.sign(metric) > 0)
+        return self._tables["ranking", metric].copy()
 
     def tests(self, metric: str | None = None) -> pd.DataFrame:
         """The test behind the clusters, for each pair of ranked systems."""

@@ -14,6 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tmcore import progress
+from tmcore.analysis.memories import only_best_matches
 from tmcore.analysis.settings import Settings
 from tmcore.benchmark.members import Languages, Member
 from tmcore.benchmark.places import Places, ProcessDied
@@ -55,7 +56,12 @@ def _summarise(job: _Job) -> tuple[bytes, dict[str, Arrays]]:
     """Return the fields of `Finished` as JSON, and the searches behind them."""
     results = Results(job.on_disk)
     results.in_memory |= job.known
-    with _failing_alone(), limited_to(job.threads), threadpool_limits(job.threads, "blas"):
+    with (
+        _failing_alone(),
+        only_best_matches(),
+        limited_to(job.threads),
+        threadpool_limits(job.threads, "blas"),
+    ):
         if not job.corpus.has_test:
             raise InputError("It has no test set.")
         study = Study(job.corpus, job.settings, results)
@@ -156,7 +162,7 @@ def results_so_far(
     own = {member.name: replace(member.settings, **changes) for member in members}
     shared = replace(shared or members[0].settings, **changes)
     used = {name: same_settings(settings, shared) for name, settings in own.items()}
-    run, task = _Run(members, empty.metrics, store), f"Scoring {len(members):,} studies"
+    run, task = _Run(members, empty.metrics, store), f"Scoring the studies ({len(members):,})"
     finished: dict[str, Finished] = {}
     errors: dict[str, Exception] = {}
     threads = ThreadPoolExecutor(run.at_once + 1)  # one more reads ahead

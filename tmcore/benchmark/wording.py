@@ -9,12 +9,12 @@ from tmcore.corpus.model import counted
 from tmcore.metrics.specs import metric_decimals, metric_label
 from tmcore.report.tables import labelled
 
-NOISE, UNDER_FLOOR, LEAK, MISALIGNED = "≈", "↓", "*", "×"
+NOISE, UNDER_FLOOR, LEAK, MISALIGNED = "≈", "↓", "L", "†"
 
 TEXT_STATEMENT = "This report holds no sentence of the corpora."
 _MARKS_LEGEND = (
-    f"{NOISE} within noise of the TM. {UNDER_FLOOR} no better than a floor, such as copying the source. "
-    f"{LEAK} the verdict changes without the leaked lines. {MISALIGNED} misaligned with the test set."
+    f"Marks: {NOISE} within noise of the TM; {UNDER_FLOOR} no better than a floor, such as a copy of the "
+    f"source; {LEAK} another verdict without the leaked lines; {MISALIGNED} misaligned with the test set."
 )
 SIZE_CAPTION = (
     "Each direction's best system and best TM, on the unleaked lines. Scores in different languages are not "

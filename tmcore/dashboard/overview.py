@@ -12,6 +12,7 @@ from tmcore.benchmark.results import BenchmarkResults
 from tmcore.benchmark.running import results_so_far
 from tmcore.cache import Results
 from tmcore.corpus import Corpus
+from tmcore.corpus.archive import SUFFIX
 from tmcore.dashboard import state
 from tmcore.dashboard.visitors import visitor_id
 from tmcore.errors import InputError
@@ -32,9 +33,12 @@ def _member(stored: StoredStudy, languages: dict[str, Languages]) -> Member:
         return f"{stored.folder} {stored.name} {stored.revision}"
 
     member = Member(stored.name, load, fingerprint)
-    with suppress(InputError):  # loading it will say why
-        known = languages.get(stored.record.recipe.direction, member.languages)
-        member = replace(member, languages=known, settings=stored.settings)
+    with suppress(InputError, OSError):  # loading it will say why
+        recipe = stored.record.recipe
+        # A saved study's own settings are in its file.
+        is_saved = any(name.lower().endswith(SUFFIX) for name in (*recipe.paths, *recipe.uploads))
+        settings = stored.open(keep=False).settings if is_saved else stored.settings
+        member = replace(member, languages=languages.get(recipe.direction, (None, None)), settings=settings)
     return member
 
 
@@ -89,7 +93,9 @@ def _start(studies: Sequence[StoredStudy], metrics: list[str], store: Results, s
     if benchmark := state.benchmark():
         empty = empty.of_benchmark(benchmark)
         languages = {each.name: (each.source_lang, each.target_lang) for each in benchmark.directions}
-    return Run(empty, [_member(each, languages) for each in studies], store, shared)
+    position = {name: number for number, name in enumerate(languages)}
+    in_order = sorted(studies, key=lambda each: position.get(each.name, len(position)))
+    return Run(empty, [_member(each, languages) for each in in_order], store, shared)
 
 
 def current_run(metric: str) -> Run:

@@ -11,15 +11,15 @@ export default function ({ setTriggerValue }) {
   // Streamlit draws figures anew at any time, so one is watched from when it is first pressed.
   function watchFigure({ target }) {
     const plot = target.closest?.(".js-plotly-plot");
-    if (!plot?.layout?.meta?.pick || watched.has(plot)) return;
+    if (!plot?.layout?.meta || watched.has(plot)) return;
     watched.add(plot);
     plot.on("plotly_click", ({ points }) => {
       const value = points.find((point) => point.customdata !== undefined)?.customdata;
-      if (value !== undefined) send(plot.layout.meta.pick, value);
+      if (value !== undefined) send(plot.layout.meta, value);
     });
     plot.on("plotly_selected", (selected) => {
       const outline = selected?.range ?? selected?.lassoPoints;
-      if (outline) send(plot.layout.meta.pick, null, Object.keys(outline).sort().map((axis) => outline[axis]));
+      if (outline) send(plot.layout.meta, null, Object.keys(outline).sort().map((axis) => outline[axis]));
     });
   }
 

@@ -15,9 +15,9 @@ from tmcore.metrics.cutting import words_of_13a, words_of_chrf
 from tmcore.metrics.ngrams import clipped_matches, ngram_totals
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.symbols import AT_SPACES, Symbols, Vocabulary, characters, words
-from tmcore.parallel import run_jobs, worker_count
+from tmcore.parallel import run_jobs
 
-_MIN_SEGMENTS_PER_JOB, _MAX_SEGMENTS_PER_JOB = 2000, 20_000
+_SEGMENTS_PER_JOB = 3000  # few enough for their arrays to stay in the processor's cache
 
 
 class OverlapMetric(Metric):
@@ -46,8 +46,7 @@ class OverlapMetric(Metric):
         first = references[0]
         filled = [[a if b is None else b for a, b in zip(first, extra, strict=True)] for extra in references]
         columns = [*filled, *outputs.values()]
-        shared_out = max(_MIN_SEGMENTS_PER_JOB // len(columns), -(-len(first) // worker_count()))
-        step = max(1, min(_MAX_SEGMENTS_PER_JOB // len(columns), shared_out))
+        step = max(1, _SEGMENTS_PER_JOB // len(columns))
         jobs = (
             ([column[i : i + step] for column in columns], len(filled)) for i in range(0, len(first), step)
         )

@@ -6,6 +6,7 @@ systems get p = 1.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -24,21 +25,6 @@ def _batch_sizes(draws: int, sentences: int) -> list[int]:
     return [min(batch, draws - done) for done in range(0, draws, batch)]
 
 
-def _weighted_sums(statistics: Sequence[np.ndarray], weights: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-    """For each system, [draw, statistic]: its sums under batches of whole [draw, sentence] weights."""
-    columns = np.vstack([each.T for each in statistics])
-    # Many columns are the same for every system, such as the references' lengths.
-    numbers: dict[bytes, int] = {}
-    same_as = [numbers.setdefault(column.tobytes(), len(numbers)) for column in columns]
-    distinct = columns[np.unique(same_as, return_index=True)[1]]
-    is_small = distinct.dtype.kind == "i" and np.abs(distinct).max() * distinct.shape[1] < _EXACT_IN_FLOAT32
-    kind = np.float32 if is_small else np.float64
-    values: np.ndarray = distinct.T.astype(kind)
-    sums = np.vstack([batch.astype(kind, copy=False) @ values for batch in weights])
-    for own in np.reshape(same_as, (len(statistics), -1)):
-        yield sums.take(own, axis=1).astype(np.float64)
-
-
 def _times_drawn(sentences: int, samples: int, seed: int) -> Iterator[np.ndarray]:
     """Batches of [sample, sentence]: how often a sentence is in a test set drawn with replacement."""
     random = np.random.default_rng(seed)
@@ -55,22 +41,51 @@ def _swaps(sentences: int, trials: int, seed: int) -> Iterator[np.ndarray]:
         yield random.integers(2, size=(rows, sentences), dtype=bool)
 
 
+def _products(weights: Iterable[np.ndarray], columns: np.ndarray) -> np.ndarray:
+    """[column, draw]: sums over sentences under batches of whole [draw, sentence] weights."""
+    is_small = columns.dtype.kind == "i" and int(np.abs(columns).max()) * columns.shape[1] < _EXACT_IN_FLOAT32
+    values: np.ndarray = columns.astype(np.float32 if is_small else np.float64)
+    return np.hstack([values @ batch.astype(values.dtype, copy=False).T for batch in weights])
+
+
 @lru_cache(maxsize=4)
-def _kept_weights(draw: Draw, sentences: int, draws: int, seed: int) -> list[np.ndarray]:
-    return [batch.astype(np.float32) for batch in draw(sentences, draws, seed)]
+def _kept(
+    draw: Draw, sentences: int, draws: int, seed: int
+) -> tuple[list[np.ndarray], dict[bytes, np.ndarray]]:
+    """The weights, and a place for the sums under them. Each metric and baseline uses the same weights."""
+    return [batch.astype(np.float32) for batch in draw(sentences, draws, seed)], {}
 
 
-def _weights(draw: Draw, sentences: int, draws: int, seed: int) -> Iterable[np.ndarray]:
-    """Drawing takes as long as summing, and a study asks for the same draws for each metric and baseline."""
-    if sentences * draws > _MAX_KEPT_WEIGHTS:
-        return draw(sentences, draws, seed)
-    return _kept_weights(draw, sentences, draws, seed)
+def _weighted_sums(
+    statistics: Sequence[np.ndarray], draw: Draw, draws: int, seed: int
+) -> Iterator[np.ndarray]:
+    """For each system, [draw, statistic]: the sums of its statistics under the drawn weights.
+
+    Each distinct column is summed once. Many are shared, such as the references' lengths among systems, and
+    the character counts between chrF and chrF++.
+    """
+    sentences = len(statistics[0])
+    weights: Iterable[np.ndarray] = draw(sentences, draws, seed)
+    kept: dict[bytes, np.ndarray] = {}
+    if sentences * draws <= _MAX_KEPT_WEIGHTS:
+        weights, kept = _kept(draw, sentences, draws, seed)
+    by_system = [np.ascontiguousarray(each.T) for each in statistics]
+    keys = [[column.dtype.char.encode() + column.tobytes() for column in each] for each in by_system]
+    sums = kept.copy()
+    columns = zip(chain(*keys), chain(*by_system), strict=True)
+    if missing := {key: column for key, column in columns if key not in sums}:
+        new = dict(zip(missing, _products(weights, np.array(list(missing.values()))), strict=True))
+        sums |= new
+        if (len(kept) + len(new)) * (sentences + draws) > _MAX_KEPT_WEIGHTS // 2:
+            kept.clear()
+        kept |= new
+    for own in keys:
+        yield np.array([sums[key] for key in own]).T.astype(np.float64, "C")
 
 
 def bootstrap_scores(metric: Metric, statistics: Sequence[np.ndarray], samples: int, seed: int) -> np.ndarray:
     """[system, sample]: corpus scores on test sets drawn with replacement."""
-    weights = _weights(_times_drawn, len(statistics[0]), samples, seed)
-    return np.array([metric.scores(sums) for sums in _weighted_sums(statistics, weights)])
+    return np.array([metric.scores(sums) for sums in _weighted_sums(statistics, _times_drawn, samples, seed)])
 
 
 def interval(samples: np.ndarray) -> np.ndarray:
@@ -93,15 +108,13 @@ def randomisation_p(
     metric: Metric, systems: Sequence[np.ndarray], baseline: np.ndarray, trials: int, seed: int
 ) -> list[float]:
     """Two-sided approximate randomisation: swap each sentence between system and baseline at random."""
-    swaps = _weights(_swaps, len(baseline), trials, seed)
-    swapped = _weighted_sums([system - baseline for system in systems], swaps)
-    return [
-        _share_as_extreme(
-            metric.scores(system.sum(axis=0) - moved) - metric.scores(baseline.sum(axis=0) + moved),
-            metric.corpus_score(system) - metric.corpus_score(baseline),
-        )
-        for system, moved in zip(systems, swapped, strict=True)
-    ]
+    swapped = _weighted_sums([baseline, *systems], _swaps, trials, seed)
+    of_baseline, baseline_score, p_values = next(swapped), metric.corpus_score(baseline), []
+    for system, of_system in zip(systems, swapped, strict=True):
+        moved = of_system - of_baseline
+        simulated = metric.scores(system.sum(axis=0) - moved) - metric.scores(baseline.sum(axis=0) + moved)
+        p_values.append(_share_as_extreme(simulated, metric.corpus_score(system) - baseline_score))
+    return p_values
 
 
 def holm(p_values: Sequence[float]) -> np.ndarray:

@@ -47,8 +47,8 @@ def rows_figure(names: Sequence[str], x: str = "") -> go.Figure:
         "showgrid": False,
         "ticklabelstandoff": 6,
     }
-    margin = {"l": 16 + round(_CHARACTER_PIXELS * widest), "t": 34, "b": 56}
-    return new_figure(x, height=90 + row_height * max(2, len(names)), yaxis=axis, margin=margin)
+    margin = {"l": 34 + round(_CHARACTER_PIXELS * widest), "t": 46, "b": 56}
+    return new_figure(x, height=102 + row_height * max(2, len(names)), yaxis=axis, margin=margin)
 
 
 def system_rows(study: Evaluation, names: Sequence[str]) -> list[str]:
@@ -64,7 +64,7 @@ def mark_rows(figure: go.Figure, study: Evaluation, names: Sequence[str], chosen
             shown = f"<b>{label}</b>" if name in chosen else label
             aliases[label] = f"{shown} {MISALIGNED_MARK}" if name in slipped else shown
     figure.layout.yaxis.labelalias = aliases
-    figure.layout.margin.l += 14
+    figure.layout.margin.l += 10
 
 
 def misaligned_note(study: Evaluation) -> str:
@@ -78,6 +78,8 @@ def add_row_texts(figure: go.Figure, texts: Sequence[str]) -> None:
     if "yaxis2" not in figure.layout:  # plotly draws only an axis that has a trace
         figure.add_trace({"type": "scatter", "x": [None], "y": [None], "yaxis": "y2", "showlegend": False})
     axis = {
+        "type": "linear",
+        "anchor": "x",
         "overlaying": "y",
         "side": "right",
         "range": [len(texts) - 0.5, -0.5],
@@ -88,7 +90,7 @@ def add_row_texts(figure: go.Figure, texts: Sequence[str]) -> None:
         "fixedrange": True,
     }
     figure.layout.yaxis2 = axis
-    figure.layout.margin.r = 20 + round(_CHARACTER_PIXELS * max(map(text_width, texts), default=0))
+    figure.layout.margin.r = 26 + round(_CHARACTER_PIXELS * max(map(text_width, texts), default=0))
 
 
 def interval_rows(
@@ -181,5 +183,5 @@ def heat_map(
         )
     axis = _column_axis(headings)
     top = 24 + 17 * max((tick.count("<br>") + 1 for tick in axis["ticktext"]), default=0) + (30 if x else 0)
-    height = max(figure.layout.height - 80, 150) + top
-    return figure.update_layout(xaxis=axis, height=height, margin={"t": top, "b": 10, "r": 110})
+    height = max(figure.layout.height - 92, 150) + top
+    return figure.update_layout(xaxis=axis, height=height, margin={"t": top, "b": 10, "r": 150})

@@ -4,6 +4,7 @@ A trace's `meta` says what it holds: better, worse, same or trend. The report's 
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ import regex
 from tmcore.analysis import comparison
 from tmcore.analysis import sentences as by_sentence
 from tmcore.analysis.evaluation import Evaluation
+from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.trend import crossing, trend
 from tmcore.analysis.view import View
 from tmcore.plots.crowd import MAX_MARKS, add_points, crowd_shapes
@@ -49,10 +51,17 @@ def _quote_sources(study: Evaluation, figure: go.Figure, x: str, y: str, with_te
             trace.text = [opening(study.corpus.test.source[row]) for row in rows]
 
 
+def _legend(study: Evaluation, compared: Sequence[str], labels: dict[str, str]) -> dict[str, str]:
+    """Take the counts off labels such as "a better: 12" if a misaligned system makes them meaningless."""
+    if set(compared).isdisjoint(misaligned(study)):
+        return labels
+    return {kind: label.rpartition(": ")[0] for kind, label in labels.items()}
+
+
 def _sentence_figure(x: str, y_lines: Sequence[str]) -> go.Figure:
     """The legend has a line for each entry, so that long names cannot run into each other."""
     figure = new_figure(
-        x, height=440, dragmode="select", showlegend=True, margin={"l": 90, "t": 76, "b": 56, "r": 26}
+        x, height=440, dragmode="select", showlegend=True, margin={"l": 90, "t": 86, "b": 56, "r": 26}
     )
     figure.layout.yaxis.title.text = "<br>".join(map(plain, y_lines))
     # A click on the legend could hide only the marks, and not their crowd.
@@ -75,7 +84,7 @@ def _add_classes(figure: go.Figure, points: pd.DataFrame, names: dict[str, str])
     span = float(points["x"].max() - points["x"].min())
     for kind, name in names.items():
         rows = points[points["class"] == kind]
-        shown = {"marks": int(marks[kind]), "x_span": span, "meta": kind}
+        shown: dict[str, Any] = {"marks": int(marks[kind]), "x_span": span, "meta": kind}
         add_points(figure, rows["x"], rows["y"], CLASS_COLOURS[kind], plain(name), rows["line"], **shown)
     if len(points) > MAX_MARKS:
         figure.update_traces(marker_size=5)
@@ -130,10 +139,20 @@ def gains(
     share = (points["class"] == "better").sum() / max(1, len(points))
     figure = _gain_figure(study, f"MT minus {view.tm}", metric)
     names = {"better": f"{name} at least as good: {share:.1%}", "worse": f"{view.tm} better: {1 - share:.1%}"}
-    _add_classes(figure, points, names)
-    _add_trend(figure, trend(study, view.system, view.tm, metric), study.direction(metric))
+    _add_classes(figure, points, _legend(study, [view.system], names))
+    if view.system not in misaligned(study):
+        _add_trend(figure, trend(study, view.system, view.tm, metric), study.direction(metric))
     _quote_sources(study, figure, "match score", "MT minus TM", with_text)
     return figure
+
+
+def _pair_legend(study: Evaluation, system: str, against: str, classes: pd.Series) -> dict[str, str]:
+    names = {"system": short_name(study, system), "against": short_name(study, against)}
+    labels = {
+        kind: label.format(**names, count=f"{(classes == kind).sum():,}")
+        for kind, label in ARROW_LEGEND.items()
+    }
+    return _legend(study, [system, against], labels)
 
 
 def _shafts(rows: pd.DataFrame, name: str, colour: str, width: float) -> dict[str, object]:
@@ -173,7 +192,7 @@ def arrows(
     table = by_sentence.arrows(study, view.system, view.start, view.tm, metric)
     table = table.assign(place=(table["end"] - table["start"]).abs().rank(method="first", ascending=False))
     figure = _gain_figure(study, ARROW_AXIS.format(tm=view.tm), metric)
-    names = {"system": short_name(study, view.system), "against": short_name(study, view.start)}
+    legend = _pair_legend(study, view.system, view.start, table["change"])
     up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]
     span, shapes = table["match score"].max() - table["match score"].min(), []
     for change, head in ("better", up), ("worse", down), ("same", "circle"):
@@ -191,7 +210,7 @@ def arrows(
             customdata=drawn["line"].tolist(),
             mode="markers",
             meta=change,
-            name=plain(ARROW_LEGEND[change].format(**names, count=f"{len(rows):,}")),
+            name=plain(legend[change]),
             marker={
                 "size": np.where(is_large, 10, 5),
                 "color": np.where(is_large, shade, faded(shade, 0.35)).tolist(),
@@ -228,14 +247,10 @@ def paired_scores(
     """One system's sentence scores against another's, with the diagonal where they tie."""
     view = View.resolve(study, metric, system, against=against)
     points, unit = paired_points(view), score_axis(study, metric, "Sentence")
-    names = {"system": short_name(study, view.system), "against": short_name(study, view.rival)}
-    figure = _sentence_figure("", [names["system"], unit])
-    figure.update_layout(xaxis_title_text=f"{plain(names['against'])}<br>{plain(unit)}", margin_b=76)
-    legend = {
-        kind: text.format(**names, count=f"{(points['class'] == kind).sum():,}")
-        for kind, text in ARROW_LEGEND.items()
-    }
-    _add_classes(figure, points, legend)
+    figure = _sentence_figure("", [short_name(study, view.system), unit])
+    figure.layout.xaxis.title.text = f"{plain(short_name(study, view.rival))}<br>{plain(unit)}"
+    figure.layout.margin.b = 76
+    _add_classes(figure, points, _pair_legend(study, view.system, view.rival, points["class"]))
     if len(points):
         low, high = points[["x", "y"]].min(axis=None), points[["x", "y"]].max(axis=None)
         figure.add_shape(type="line", x0=low, y0=low, x1=high, y1=high, line={"color": GREY, "width": 1.5})

@@ -1,6 +1,7 @@
 """Marks on a scatter of sentences: which are listed, and which are starred."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def _bring_forward(figure: go.Figure, listed: pd.DataFrame) -> None:
         if shape.type == "path":
             shape.opacity = _DIMMED
     for kind, rows in listed.groupby("class"):
-        look = {"marks": _MARKS_IN_A_CLASS, "meta": "listed", **_TOOLTIP}
+        look: dict[str, Any] = {"marks": _MARKS_IN_A_CLASS, "meta": "listed", **_TOOLTIP}
         add_points(figure, rows["x"], rows["y"], CLASS_COLOURS[str(kind)], "listed", rows["line"], **look)
 
 

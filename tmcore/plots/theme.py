@@ -50,9 +50,10 @@ _TEMPLATE = {
 }
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Apply `changes` to nested properties."""
     both = {key for key in changes if isinstance(changes[key], dict) and isinstance(base.get(key), dict)}
-    return base | changes | {key: _merged(base[key], changes[key]) for key in both}
+    return base | changes | {key: merged(base[key], changes[key]) for key in both}
 
 
 def new_figure(x: str = "", y: str = "", height: int = 420, **layout: Any) -> go.Figure:
@@ -61,13 +62,13 @@ def new_figure(x: str = "", y: str = "", height: int = 420, **layout: Any) -> go
         "template": _TEMPLATE,
         "height": height,
         # Room for the usual labels: when plotly has to widen a margin, it draws everything again.
-        "margin": {"l": 72, "r": 20, "t": 44, "b": 66},
+        "margin": {"l": 72, "r": 20, "t": 46, "b": 66},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "xaxis": {"title": {"text": plain(x)}},
         "yaxis": {"title": {"text": plain(y)}},
         "hovermode": "closest",
     }
-    return go.Figure(layout=_merged(usual, layout))  # in half the time of `update_layout`
+    return go.Figure(layout=merged(usual, layout))  # in half the time of `update_layout`
 
 
 def plain(text: object) -> str:

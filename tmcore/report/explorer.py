@@ -65,7 +65,8 @@ def text_statement(study: Study, metric: str = "chrf", figures_only: bool = Fals
     index, total = _best_matches(study, metric)[1], sum(map(len, study.memories.splits.values()))
     return (
         f"This report holds {listed(held)}. Of the {counted(total, 'pair')} in "
-        f"{' and '.join(study.memories.splits)} it holds only the best matches: {len(set(index) - {-1}):,}."
+        f"{' and '.join(study.memories.splits)}, apart from some frequent words, it holds only the best "
+        f"matches: {len(set(index) - {-1}):,}."
     )
 
 

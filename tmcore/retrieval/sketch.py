@@ -29,7 +29,7 @@ from tmcore.retrieval.bitcount import (
 )
 from tmcore.retrieval.index import LANES_PER_VECTOR as LANES
 from tmcore.retrieval.matches import FLOOR_PER_POINT
-from tmcore.retrieval.pair_matches import MAX_ORDER, WINDOW_STEP, match_window
+from tmcore.retrieval.pair_matches import MAX_ORDER, WINDOW_STEP, match_two_windows, match_window
 
 REPEAT_ROWS = 256  # the k-th occurrence of a hash takes the k-th row after it, counted in one byte
 _MULTIPLIER = 0x9E3779B1
@@ -202,9 +202,12 @@ def _exact_score(task: Task, work: Workspace, query: int, entry: int) -> float:
         work.unmatched[position] = 0xFF
     for order in range(MAX_ORDER):
         work.matches[order] = 0
-    for window in range(-(-query_length // WINDOW_STEP)):
-        match_window(work.places[window], work.letters, len(symbols), work.unmatched, work.matches)
-        task.budget[0] -= len(symbols)
+    windows = -(-query_length // WINDOW_STEP)
+    for window in range(0, windows - 1, 2):
+        match_two_windows(work.places, window, work.letters, len(symbols), work.unmatched, work.matches)
+    if windows % 2:
+        match_window(work.places, windows - 1, work.letters, len(symbols), work.unmatched, work.matches)
+    task.budget[0] -= windows * len(symbols)
     if not work.matches[0]:
         return 0.0
     orders, factor = min(ORDERS, len(symbols), query_length), task.beta**2

@@ -6,7 +6,6 @@ from typing import Any
 
 from tmcore.corpus.plan import Plan, Role, safe_tag
 from tmcore.corpus.sources import DataFile
-from tmcore.errors import InputError
 from tmcore.workspace.dropping import Fitting
 from tmcore.workspace.recipe import Loaded, Recipe, Waiting, load, role_key
 from tmcore.workspace.uploads import Uploads
@@ -17,7 +16,7 @@ _OTHER_STUDY = "It belongs to a study with another test set."
 
 @dataclass(frozen=True)
 class Editor:
-    """Changes `recipe`, which gives `loaded`. A change that would break a working study is refused."""
+    """Changes `recipe`, which gives `loaded`. `StoredStudy.edit` checks the new recipe and stores it."""
 
     recipe: Recipe
     loaded: Loaded
@@ -28,7 +27,7 @@ class Editor:
         dropped = self.uploads.store(files)
         if self._is_still_gathering():
             gathered = replace(self.recipe, uploads=self.recipe.uploads | dropped)
-            if not self._breaks(load(gathered, self.uploads.open)):
+            if not load(gathered, self.uploads.open).breaks(self.loaded):
                 return gathered
         if self._fitting.is_other_study(dropped):
             held = {name: Waiting(dropped[name], _OTHER_STUDY, is_other_study=True) for name in dropped}
@@ -68,31 +67,29 @@ class Editor:
         if questions := self.loaded.open_questions:  # the accepted guess is final too
             used = [role for role in roles if role.kind]
             recipe = replace(recipe, roles=[*recipe.roles, *used], answered=[*recipe.answered, *questions])
-        return self._checked(recipe.stating(roles, self.loaded.plan))
+        return recipe.stating(roles, self.loaded.plan)
 
     def remove_files(self, names: Sequence[str]) -> Recipe:
         if set(names) <= self._asked().keys():
             return self.discard(names)
         if self._is_still_gathering() and set(names) < self.recipe.uploads.keys():
             uploads = {name: digest for name, digest in self.recipe.uploads.items() if name not in names}
-            return self._checked(replace(self.recipe, uploads=uploads))
+            return replace(self.recipe, uploads=uploads)
         recipe, names = self.recipe, [*names, *_partners(names, self.loaded.plan)]
         original = [name for name in names if name not in recipe.added or name in self.loaded.first_files]
-        return self._checked(
-            replace(
-                recipe,
-                added={name: digest for name, digest in recipe.added.items() if name not in names},
-                removed=list(dict.fromkeys([*recipe.removed, *original])),
-                roles=[role for role in recipe.roles if role.file not in names],
-            )
+        return replace(
+            recipe,
+            added={name: digest for name, digest in recipe.added.items() if name not in names},
+            removed=list(dict.fromkeys([*recipe.removed, *original])),
+            roles=[role for role in recipe.roles if role.file not in names],
         )
 
     def put_back(self) -> Recipe:
         """Restore what was removed of the files that the study was opened with."""
-        return self._checked(replace(self.recipe, removed=[]))
+        return replace(self.recipe, removed=[])
 
     def swap(self) -> Recipe:
-        return self._checked(self._direction_settled(self.recipe).swapped())
+        return self._direction_settled(self.recipe).swapped()
 
     def set_languages(self, source: str, target: str) -> Recipe:
         """Choose among the languages that the files name. Where they name none, only name the two sides."""
@@ -101,12 +98,12 @@ class Editor:
             return self.swap()
         if len(plan.languages) < 2 or not {source, target} <= set(plan.languages) or recipe.direction:
             tags = [safe_tag(source), safe_tag(target)]
-            return self._checked(replace(recipe, languages=tags[::-1] if recipe.is_swapped else tags))
+            return replace(recipe, languages=tags[::-1] if recipe.is_swapped else tags)
         # The roles of other languages no longer hold, so all are suggested again.
         options = _in_direction(recipe, source, target)
         chosen = replace(recipe, options=options, added={}, is_swapped=False, languages=[], roles=[])
         fitting = Fitting(chosen, load(chosen, self.uploads.open), self.uploads)
-        return self._checked(fitting.with_added(recipe.added).recipe)
+        return fitting.with_added(recipe.added).recipe
 
     def set_score_direction(self, metric: str, lower_is_better: bool) -> Recipe:
         return replace(self.recipe, lower_is_better=self.recipe.lower_is_better | {metric: lower_is_better})
@@ -135,14 +132,6 @@ class Editor:
 
     def _asked(self) -> dict[str, str]:
         return {name: file.digest for name, file in self.recipe.waiting.items() if file.is_asked}
-
-    def _checked(self, recipe: Recipe) -> Recipe:
-        if self._breaks(changed := load(recipe, self.uploads.open)):
-            raise InputError(f"Nothing was changed. {changed.problem}")
-        return recipe
-
-    def _breaks(self, changed: Loaded) -> bool:
-        return bool(self.loaded.corpus) and not changed.corpus and not changed.open_questions
 
 
 def _in_direction(recipe: Recipe, source: str, target: str) -> dict[str, Any]:

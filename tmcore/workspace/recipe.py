@@ -119,6 +119,10 @@ class Loaded:
         """Those that must be answered before there is a corpus."""
         return [question.text for question in self.plan.questions if question.about != "scores"]
 
+    def breaks(self, before: Loaded) -> bool:
+        """Tell whether there was a study before, and now there is neither a study nor a question."""
+        return bool(before.corpus) and not self.corpus and not self.open_questions
+
     def files_on_disk(self, recipe: Recipe) -> list[str]:
         """List the files and folders whose change would change the study."""
         used = {role.file for role in self.plan.roles if role.kind}

@@ -100,8 +100,7 @@ class StoredStudy:
 
     def opened(self, keep: bool = True) -> Opened:
         """Load the files, unless they are in memory as they now are."""
-        memory = self.workspace.memory
-        if (held := memory.find(self.folder)) and held.revision == _files_revision(self.record):
+        if held := self._in_memory():
             return held
         with self.lock():
             return self._opened(keep)
@@ -158,16 +157,19 @@ class StoredStudy:
         return Editor(self.record.recipe, self.opened().loaded, self.uploads)
 
     def edit(self, change: Callable[[Editor], Recipe]) -> None:
-        """Change the files or roles, as in `edit(Editor.swap)`. A refused change leaves nothing behind."""
+        """Change the files or roles, as in `edit(Editor.swap)`.
+
+        A change that would break a working study is refused, and leaves nothing behind.
+        """
         with self.lock():
             try:
-                loaded = self._opened().loaded
+                before = self._opened().loaded
                 record = self.record
-                recipe = change(Editor(record.recipe, loaded, self.uploads))
-                is_real = replace(recipe, waiting={}) != replace(record.recipe, waiting={})
-                self.write(
-                    replace(record, recipe=recipe, previous=record.recipe if is_real else record.previous)
-                )
+                recipe = change(Editor(record.recipe, before, self.uploads))
+                if replace(recipe, waiting={}) == replace(record.recipe, waiting={}):
+                    self.write(replace(record, recipe=recipe))
+                else:
+                    self._load(replace(record, recipe=recipe, previous=record.recipe), replacing=before)
             finally:
                 self.uploads.keep_only(self.record.digests)
 
@@ -205,14 +207,21 @@ class StoredStudy:
             self.uploads.keep_only(self.record.digests)
 
     def _opened(self, keep: bool = True) -> Opened:
-        record, memory = self.record, self.workspace.memory
+        return self._in_memory() or self._load(self.record, keep)
+
+    def _in_memory(self) -> Opened | None:
+        held = self.workspace.memory.find(self.folder)
+        return held if held and held.revision == _files_revision(self.record) else None
+
+    def _load(self, record: Record, keep: bool = True, replacing: Loaded | None = None) -> Opened:
+        """Read the record's files, and store the record. The caller holds the lock."""
+        memory = self.workspace.memory
         revision, held = _files_revision(record), memory.find(self.folder)
-        if held and held.revision == revision:
-            return held
         loaded = load(record.recipe, self.uploads.open)
+        if replacing and loaded.breaks(replacing):
+            raise InputError(f"Nothing was changed. {loaded.problem}")
         completed = self._completed(record, loaded)
-        if completed != record:
-            self.write(completed)
+        self.write(completed)
         if completed.watched != record.watched:
             revision = _files_revision(completed)
         # Where the disk cache has the results for the earlier files, they need not pile up in memory.

@@ -65,9 +65,8 @@ def _step(view: View, lines: np.ndarray) -> tuple[int, int | None]:
         last = len(view.study.whole.lines)
         options: dict[str, Any] = {"label_visibility": "collapsed", "width": 80, "placeholder": "Line"}
         st.caption("Line", width="content")
-        line = st.number_input("Test line", 1, last, None, key=LINE, bind="query-params", **options) or int(
-            lines[0]
-        )
+        typed = st.number_input("Test line", 1, last, None, key=LINE, bind="query-params", **options)
+        line = typed or int(lines[0])
         position = next(iter(np.flatnonzero(lines == line).tolist()), None)
         with buttons:
             step_button("Previous", lines, -1 if position is None else position - 1)

@@ -2,6 +2,7 @@
 
 import html
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,11 +22,11 @@ def open_line(line: int) -> None:
     st.session_state[LINE] = line
 
 
-def step_button(label: str, lines: np.ndarray, position: int, **options: object) -> None:
+def step_button(label: str, lines: np.ndarray, position: int, **options: Any) -> None:
     """A button that opens the list's sentence at `position`, if there is one."""
     exists = 0 <= position < len(lines)
     line = int(lines[position]) if exists else None
-    st.button(label, key=f"step {label}", on_click=open_line, args=[line], disabled=not exists, **options)  # type: ignore[arg-type]
+    st.button(label, key=f"step {label}", on_click=open_line, args=[line], disabled=not exists, **options)
 
 
 def _row_html(sentences: SentenceList, row: int, numbers: list[str], is_open: bool) -> str:

@@ -31,7 +31,8 @@ def outputs_of(
 
 def _place(key: str) -> str:
     """A selection belongs to one list of one study, as long as its files and settings stay."""
-    return f"selection {key} {id(state.current_study())}"
+    study = state.shown()
+    return f"selection {key} {study.id} {study.revision}"
 
 
 def select(key: str, selection: Selection) -> None:
