@@ -12,10 +12,10 @@ from tmcore.study import Annotations, Study
 
 HOSTILE = [
     "<b>x</b>",
-    "![](http://127.0.0.1:9/x)",
+    "![](/x)",
     "=1+1",
     "50% & _a_",
-    '</script><img src="http://127.0.0.1:9/x" onerror="document.title=1">',
+    '</script><img src="/x" onerror="document.title=1">',
     "{{ 1 + 1 }}",
     "../../%{x} $a$",
 ]
