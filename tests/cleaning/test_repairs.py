@@ -119,6 +119,32 @@ def test_resplitting_keeps_every_pair_and_the_sizes_and_leaks_nothing(matched, s
     assert ("", "") not in dev + test and not new.systems and not new.labels
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_resplitting_a_large_train_parts_no_chain_of_near_duplicates(seed):
+    """Each link of a chain is near only the next, and the links alternate between the sides."""
+    draw = random.Random(seed)
+
+    def sentence():
+        return "".join(draw.choices("abcdefghijklmnop", k=60))
+
+    chains = []
+    for _ in range(700):
+        chain = [(sentence(), sentence())]
+        for link in range(draw.choice([0, 0, 1, 2, 6])):
+            source, target = chain[-1]
+            chain.append(
+                (source[3:] + "xyz", sentence()) if link % 3 else (sentence(), target + "longer tail")
+            )
+        chains.append(chain)
+    pairs = [pair for chain in chains for pair in chain]
+    corpus = Corpus("c", "en", "de", as_pairs(pairs[:300]), as_pairs(pairs[350:]), as_pairs(pairs[300:350]))
+    new = clean(Study(corpus, Settings(seed=seed)), resplit=True).study.corpus
+    split_of = {pair: split for split, pairs in new.splits.items() for pair in pairs_of(pairs)}
+    assert (len(new.test), len(new.dev)) == (300, 50)
+    assert all(len({split_of[pair] for pair in chain}) == 1 for chain in chains)
+    assert any(len(chain) > 1 and split_of[chain[0]] == "test" for chain in chains)
+
+
 def test_resplitting_is_seeded_lists_its_moves_and_mends_a_mismatch(mismatched):
     cleaned = clean(Study(mismatched), resplit=True)
     assert cleaned.summary().set_index("what").loc["the splits"].tolist() == ["mismatched", "matched"]

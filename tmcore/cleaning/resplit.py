@@ -3,19 +3,16 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from tmcore.analysis.leakage import NEAR
-from tmcore.analysis.memories import SIDES
 from tmcore.cleaning.changes import Change, Repaired, pair_text, pairs_at
+from tmcore.cleaning.groups import GroupFinder, Groups
 from tmcore.corpus import Corpus, Pairs
 from tmcore.corpus.model import counted
 from tmcore.errors import InputError
-from tmcore.retrieval.duplicates import near_duplicate_groups
 
 _LARGEST_GROUP_SHARE = 0.01  # of dev or test: a larger group of near-duplicates would weigh too much there
 _SEARCHED_PAIRS = 5000
+_SPARE, _FEW_PAIRS = 1.25, 500  # more pairs are explored than needed, since not every group suits
 
 
 def resplit(corpus: Corpus, kept: Mapping[str, list[int]], seed: int) -> Repaired:
@@ -62,39 +59,44 @@ def resplit(corpus: Corpus, kept: Mapping[str, list[int]], seed: int) -> Repaire
     return Repaired(resplit_corpus, sorted(changes), notes)
 
 
-def _pair_groups(pool: Pairs) -> np.ndarray:
-    """Give each pair a group number. Pairs that are nearly the same on either side share a group."""
-    links = []
-    for side in SIDES:
-        sentences = getattr(pool, side)
-        groups = near_duplicate_groups(sentences, NEAR)
-        _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
-        filled = np.flatnonzero([bool(sentence.strip()) for sentence in sentences])  # blanks leak nothing
-        links.append([filled, firsts[group_of][filled]])
-    ends = np.hstack(links)
-    graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=(len(pool), len(pool)))
-    return connected_components(graph, directed=False)[1]
-
-
 def _deal(pool: Pairs, sizes: Mapping[str, int], random: np.random.Generator) -> dict[str, list[int]]:
-    """List the positions in `pool` that each split gets. The largest split takes what the others leave."""
-    groups = _pair_groups(pool)
-    counts = np.bincount(groups)
-    is_blank = [not all(map(str.strip, pair)) for pair in zip(pool.source, pool.target, strict=True)]
-    has_blank = np.bincount(groups, is_blank) > 0
+    """List the positions in `pool` that each split gets."""
+    finder, shuffled = GroupFinder(pool), random.permutation(len(pool))
+    explored = round(_SPARE * (len(pool) - max(sizes.values()))) + _FEW_PAIRS
+    while not (dealt := _deal_groups(pool, sizes, finder.groups_around(shuffled[:explored]), shuffled)):
+        if explored >= len(pool):
+            raise InputError(
+                "Too many pairs are near-duplicates of each other to fill splits of these sizes without a leak. "
+                "Drop the duplicates as well."
+            )
+        explored *= 2
+    return dealt
+
+
+def _deal_groups(
+    pool: Pairs, sizes: Mapping[str, int], groups: Groups, shuffled: np.ndarray
+) -> dict[str, list[int]] | None:
+    """Fill the smaller splits with whole groups, or return None. The largest split takes what they leave."""
+    counts = np.bincount(groups.of_pair, minlength=len(groups.is_whole))
+    is_blank = [
+        not (source.strip() and target.strip())
+        for source, target in zip(pool.source, pool.target, strict=True)
+    ]
+    has_blank = np.bincount(groups.of_pair, is_blank, len(counts)) > 0
+    # A group takes the turn of its first pair alone, so that a large one is no likelier to be dealt.
+    _, first_pairs = np.unique(groups.of_pair, return_index=True)
+    in_turn = groups.of_pair[shuffled[np.isin(shuffled, first_pairs)]]
     *smaller, largest = sorted(sizes, key=sizes.__getitem__)
     split_of = np.full(len(counts), largest, object)
     for split in smaller:
-        free = random.permutation(np.flatnonzero(split_of == largest))
+        free = in_turn[groups.is_whole[in_turn] & (split_of[in_turn] == largest)]
         suits = (counts[free] <= max(2, _LARGEST_GROUP_SHARE * sizes[split])) & ~has_blank[free]
-        chosen = _filling(sizes[split], np.concatenate([free[suits], free[~suits]]), counts)
+        last_resort = free[~suits] if groups.is_whole.all() else free[:0]
+        chosen = _filling(sizes[split], np.concatenate([free[suits], last_resort]), counts)
         if chosen is None:
-            raise InputError(
-                f"Too many pairs are near-duplicates of each other to fill a {split} split of exactly "
-                f"{counted(sizes[split], 'pair')} without a leak. Drop the duplicates as well."
-            )
+            return None
         split_of[chosen] = split
-    return {split: np.flatnonzero(split_of[groups] == split).tolist() for split in sizes}
+    return {split: np.flatnonzero(split_of[groups.of_pair] == split).tolist() for split in sizes}
 
 
 def _filling(size: int, candidates: np.ndarray, counts: np.ndarray) -> list[int] | None:

@@ -1,10 +1,8 @@
-"""Groups of sentences that are nearly the same."""
+"""Sentences that are nearly the same."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from tmcore import progress
 from tmcore.metrics.overlap import ChrF
@@ -18,33 +16,41 @@ QUERIES_PER_JOB = 2048
 FIRST_MATCHES, MORE_MATCHES = 4, 16  # a query whose ranking fills up is asked again, for 16 times as many
 
 
-def near_duplicate_groups(sentences: Sequence[str], threshold: float = 90) -> np.ndarray:
-    """A group number for each sentence.
+def near_duplicate_links(queries: Sequence[str], entries: Sequence[str], threshold: float = 90) -> np.ndarray:
+    """[2, link]: the positions of every query and entry whose plain chrF is at least `threshold`.
 
-    Two sentences are linked if either has a plain chrF of at least `threshold` against the other, and a
-    group is all that links join. Equal sentences always share a group, also empty ones.
+    The query is the reference. Only entries of a length that can reach the threshold are searched.
     """
-    distinct = list(dict.fromkeys(sentences))
-    lengths = characters(distinct).lengths
-    by_length = np.argsort(lengths, kind="stable")
-    lengths, texts = lengths[by_length], [distinct[i] for i in by_length.tolist()]
+    if not queries or not entries:
+        return np.empty((2, 0), np.int64)
+    query_order, query_lengths, asked = _by_length(queries)
+    entry_order, entry_lengths, offered = _by_length(entries)
     matcher = OverlapMatcher(ChrF(), float(threshold))
-    starts = range(0, len(texts), QUERIES_PER_JOB)
+    starts = range(0, len(asked), QUERIES_PER_JOB)
 
     def jobs() -> Iterator[tuple[list[str], int, list[str], int, OverlapMatcher]]:
         for start in starts:
-            asked = slice(start, start + QUERIES_PER_JOB)
-            first, end = np.searchsorted(lengths, _length_limits(lengths[asked], threshold)).tolist()
-            yield texts[asked], start, texts[first:end], first, matcher
+            some = slice(start, start + QUERIES_PER_JOB)
+            first, end = np.searchsorted(
+                entry_lengths, _length_limits(query_lengths[some], threshold)
+            ).tolist()
+            if first < end:
+                yield asked[some], start, offered[first:end], first, matcher
 
     links = [np.empty((2, 0), np.int64)]
     for found in run_jobs(_links, jobs()):
-        links.append(found)
         progress.report("Finding near-duplicates", len(links) - 1, len(starts))
-    pairs = np.hstack(links)
-    graph = coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), shape=(len(texts), len(texts)))
-    group_of = dict(zip(texts, connected_components(graph, directed=False)[1].tolist(), strict=True))
-    return np.array([group_of[sentence] for sentence in sentences], np.int64)
+        links.append(found)
+    progress.report("Finding near-duplicates", len(starts), len(starts))
+    query, entry = np.hstack(links)
+    return np.stack([query_order[query], entry_order[entry]])
+
+
+def _by_length(sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The positions, lengths and texts of the sentences, from the shortest on."""
+    lengths = characters(sentences).lengths
+    order = np.argsort(lengths, kind="stable")
+    return order, lengths[order], [sentences[i] for i in order.tolist()]
 
 
 def _length_limits(query_lengths: np.ndarray, threshold: float) -> tuple[float, float]:

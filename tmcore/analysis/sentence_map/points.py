@@ -1,6 +1,7 @@
 """The map's points: a seeded sample of each split, laid out once for each side."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from threadpoolctl import threadpool_limits
 from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.needs import MEMORY, require
-from tmcore.analysis.remembering import remembered, stored
+from tmcore.analysis.remembering import remembered
 from tmcore.analysis.samples import filled_rows, line_numbers, sample, splits_with_text, texts
 from tmcore.analysis.sentence_map.layout import lay_out
+from tmcore.cache import key_of, text_digest
 from tmcore.errors import check_choice
 
 MOST_POINTS = {"train": 2000, "dev": 600, "test": 600}
@@ -27,38 +29,43 @@ class Mixing(NamedTuple):
     overall: float  # its share of all points
 
 
-@stored
-def _both_sides(study: Evaluation) -> pd.DataFrame:
+@remembered
+def _both_sides(study: Evaluation) -> dict[str, pd.DataFrame]:
     """Both sides show the same pairs, so that a selection on one can be marked on the other."""
     random = np.random.default_rng(study.settings.seed)
     rows = {
         split: sample(random, filled_rows(study, split), MOST_POINTS[split]) for split in study.corpus.splits
     }
-
-    def one_side(side: str) -> pd.DataFrame:
-        splits = splits_with_text(study, side)
-        sentences = [text for split in splits for text in texts(study, split, side, rows[split])]
-        x, y = lay_out(sentences, study.settings.seed).round(4).T
-        places = [(side, split, row) for split in splits for row in rows[split].tolist()]
-        return pd.DataFrame(places, columns=["side", "split", "row"]).astype({"row": int}).assign(x=x, y=y)
-
     # The linear algebra is small, and its own threads would only spin against the other side's.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(len(SIDES)) as threads:
-        return pd.concat(threads.map(one_side, SIDES), ignore_index=True)
+        return dict(zip(SIDES, threads.map(partial(_one_side, study, rows), SIDES), strict=True))
 
 
-@remembered
+def _one_side(study: Evaluation, rows: dict[str, np.ndarray], side: str) -> pd.DataFrame:
+    places = [
+        (split, *place)
+        for split in splits_with_text(study, side)
+        for place in zip(
+            rows[split],
+            line_numbers(study, split, rows[split]),
+            texts(study, split, side, rows[split]),
+            strict=True,
+        )
+    ]
+    table = pd.DataFrame(places, columns=["split", "row", "line", "sentence"]).astype(
+        {"row": int, "line": int}
+    )
+    sentences, seed = table["sentence"].tolist(), study.settings.seed
+    key = key_of("map", text_digest(sentences), seed)
+    x, y = study.results.get(key, lambda: {"positions": lay_out(sentences, seed).round(4)})["positions"].T
+    return table.assign(x=x, y=y)
+
+
 def points(study: Evaluation, side: str) -> pd.DataFrame:
-    """One side's points: `split`, `row` in that split, `line`, `x`, `y` and `sentence`."""
+    """One side's points: `split`, `row` in that split, `line`, `sentence`, `x` and `y`."""
     require(study, MEMORY)
     check_choice("side", side, SIDES)
-    table = _both_sides(study)
-    table = table[table["side"] == side].drop(columns="side").reset_index(drop=True)
-    by_split = [(split, rows.to_numpy()) for split, rows in table.groupby("split", sort=False)["row"]]
-    table.insert(2, "line", [line for split, rows in by_split for line in line_numbers(study, split, rows)])
-    return table.assign(
-        sentence=[text for split, rows in by_split for text in texts(study, split, side, rows)]
-    )
+    return _both_sides(study)[side].copy(deep=False)
 
 
 def sentence_map(study: Evaluation, side: str | None = None) -> pd.DataFrame:
