@@ -54,7 +54,7 @@ class GroupFinder:
         return connected_components(graph, directed=False)[1]
 
     def _explore(self, is_asked: np.ndarray) -> None:
-        """Link the asked sentences to their near-duplicates. chrF is not symmetric, so both ways are tried."""
+        """Link the asked sentences to their near-duplicates, both ways, since chrF is not symmetric."""
         for first, sentences in self._sides:
             nodes = np.arange(first, first + len(sentences))
             unexplored = nodes[~self._is_explored[nodes]]  # the others have all their links already

@@ -66,8 +66,8 @@ def _deal(pool: Pairs, sizes: Mapping[str, int], random: np.random.Generator) ->
     while not (dealt := _deal_groups(pool, sizes, finder.groups_around(shuffled[:explored]), shuffled)):
         if explored >= len(pool):
             raise InputError(
-                "Too many pairs are near-duplicates of each other to fill splits of these sizes without a leak. "
-                "Drop the duplicates as well."
+                "Too many pairs are near-duplicates of each other to fill splits of these sizes "
+                "without a leak. Drop the duplicates as well."
             )
         explored *= 2
     return dealt
