@@ -9,7 +9,7 @@ from tmcore.corpus.model import counted
 # Shares of the test set
 _TINY = 0.01  # a verdict that so few lines change was on the edge anyway
 _NOTABLE = 0.05  # told even if no verdict changes
-_LARGE = 0.1  # told first, since it changes the scores
+LARGE = 0.1  # told first, since it changes the scores
 
 
 def left_out(facts: Facts) -> str:
@@ -18,7 +18,7 @@ def left_out(facts: Facts) -> str:
 
 
 def is_large(facts: Facts) -> bool:
-    return facts.leak_share >= _LARGE
+    return facts.leak_share >= LARGE
 
 
 def changes_the_answer(facts: Facts) -> bool:
