@@ -16,6 +16,7 @@ TOPICS = [
     "answers",
     "loading",
     "commands",
+    "directions",
     "scale",
     "dashboard",
     "report",

@@ -20,10 +20,16 @@ def measure(data: Path) -> Iterator[Row]:
         yield Row(
             "run, uncached", shown, seconds, target="60 s, 2 GB", interface="command", megabytes=megabytes
         )
-        yield Row("run, cached", shown, timed_command("run", folder), interface="command")
+        yield Row(
+            "run, cached", shown, timed_command("run", folder, repeats=3), target="1.5 s", interface="command"
+        )
         splits = load_corpus(folder).splits
     queries, entries = splice(splits["test"], 30_000, 4).source, splits["train"].source
-    for asked, offered, target in (3000, 130_000, ""), (3000, 1_300_000, "20 s"), (30_000, 130_000, ""):
+    for asked, offered, target in (
+        (3000, 130_000, "3,000×"),
+        (3000, 1_300_000, "20 s"),
+        (30_000, 130_000, "3,000×"),
+    ):
         sides = queries[:asked], entries[:offered]
         seconds, shown = timed(partial(best_matches, *sides)), f"spliced, {asked:,} × {offered:,}"
         yield Row("chrF search", shown, seconds, "fastchrf", fastchrf_seconds(*sides), target)

@@ -16,13 +16,13 @@ from tmcore.languages import WORD
 from tmcore.retrieval.search import best_matches
 
 CORPORA = [
-    ("de-hsb", "de", "hsb", "1,000×"),
-    ("de-hsb", "hsb", "de", "700×"),
-    ("es-tar", "es", "tar", "700×"),
-    ("multi30k", "de", "en", "700×"),
-    ("multi30k", "en", "fr", "700×"),
-    ("en-ja", "en", "ja", "700×"),
-    ("en-ja", "ja", "en", "700×"),
+    ("de-hsb", "de", "hsb", "3,000×"),
+    ("de-hsb", "hsb", "de", "3,000×"),
+    ("es-tar", "es", "tar", "3,000×"),
+    ("multi30k", "de", "en", "3,000×"),
+    ("multi30k", "en", "fr", "3,000×"),
+    ("en-ja", "en", "ja", "3,000×"),
+    ("en-ja", "ja", "en", "3,000×"),
     ("de-rm", "de", "rm", ""),
 ]
 _SAMPLED = 500

@@ -37,16 +37,29 @@ def timed_command(*arguments: object, repeats: int = 1) -> float:
     return timed(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
 
 
+def _peak_kilobytes(pid: int) -> dict[int, int]:
+    """Of a process and of each of its children. getrusage would count ours from before the fork."""
+    try:
+        peaks = {pid: sum(map(int, re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())))}
+        children = [
+            each for path in Path(f"/proc/{pid}").glob("task/*/children") for each in path.read_text().split()
+        ]
+    except OSError:  # it has just ended
+        return {}
+    for child in children:
+        peaks |= _peak_kilobytes(int(child))
+    return peaks
+
+
 def timed_with_memory(*arguments: object) -> tuple[float, float]:
-    """Wall time and peak resident megabytes of `tmlens ARGUMENTS`, on Linux."""
+    """Wall time and peak resident megabytes of `tmlens ARGUMENTS` with its workers, on Linux."""
     command = [sys.executable, "-m", "tmcore", *map(str, arguments)]
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    peak = 0
-    while process.poll() is None:  # getrusage would count this process's own peak from before the fork
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+    peaks: dict[int, int] = {}
+    while process.poll() is None:
+        peaks |= {pid: max(peak, peaks.get(pid, 0)) for pid, peak in _peak_kilobytes(process.pid).items()}
         time.sleep(0.02)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, peak / 1024
+    return time.perf_counter() - start, sum(peaks.values()) / 1024

@@ -3,8 +3,7 @@ import shutil
 
 import pytest
 
-from tmcore.benchmark.paper import as_plain_data
-from tmcore.report.summary import to_json
+from tmcore.plain_data import to_json
 
 pytestmark = pytest.mark.slow
 
@@ -48,4 +47,4 @@ def test_directions_go_to_the_cluster(tmlens, benchmark, results):
         options = "--json", "--no-cache", "--metric", "chrf", "--metric", "ter"
         done = tmlens("compare", benchmark, *options, "--scheduler", local.scheduler_address)
         assert local.scheduler.n_tasks == 8
-    assert json.loads(done.stdout) == json.loads(to_json(as_plain_data(results)))
+    assert json.loads(done.stdout) == json.loads(to_json(results.as_plain_data()))

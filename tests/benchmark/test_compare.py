@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from tmcore import Study, TMLensError
-from tmcore.benchmark import figures, running, wording
+from tmcore.benchmark import figures, wording
 from tmcore.benchmark.comparing import compare
-from tmcore.benchmark.paper import as_plain_data
+from tmcore.benchmark.job import Job
 from tmcore.benchmark.places import Places, ProcessDied
 from tmcore.corpus.benchmarks import Direction, find_benchmark
 from tmcore.metrics.options import NGRAM_METRICS
@@ -63,7 +63,7 @@ def test_a_bad_direction_and_a_stray_file_leave_the_rest(own_benchmark):
     (own_benchmark / "data/de-pl/test.pl").unlink()
     shutil.copy(own_benchmark / "outputs/weak_de_fi.txt", own_benchmark / "outputs/weak_de_sv.txt")
     with limited_to(1):
-        found = as_plain_data(compare(own_benchmark))
+        found = compare(own_benchmark).as_plain_data()
     assert [row["direction"] for row in found["table"]] == ["de-fi", "fi-de", "de-tr", "tr-de"]
     failed = {row["name"]: row["error"] for row in found["failed"]}
     assert "train.hu" in failed["de-hu"] and "train.hu" in failed["hu-de"] and "test.pl" in failed["de-pl"]
@@ -93,8 +93,8 @@ def test_only_a_changed_direction_is_read_again(own_benchmark, loaded):
 def test_a_pairs_second_direction_reuses_searches(own_benchmark, monkeypatch):
     for pair in "de-hu", "de-pl", "de-tr":
         shutil.rmtree(own_benchmark / "data" / pair)
-    known, summarise = [], running._summarise
-    monkeypatch.setattr(running, "_summarise", lambda job: known.append(len(job.known)) or summarise(job))
+    known, summarise = [], Job.run
+    monkeypatch.setattr(Job, "run", lambda job: known.append(len(job.known)) or summarise(job))
     with limited_to(1):
         compare(own_benchmark, cache=False)
     assert known[0] == 0 < known[1]

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from tmcore.analysis.settings import SETTINGS, SettingChanges, Settings
-from tmcore.analysis.view import DEFAULT_METRIC
 from tmcore.benchmark.members import Languages, Member, Reading, of_direction, of_path, of_study
 from tmcore.benchmark.results import BenchmarkResults
 from tmcore.benchmark.running import results_so_far
@@ -18,13 +17,15 @@ from tmcore.errors import InputError, check_choice
 from tmcore.languages import same_language
 from tmcore.metrics.specs import METRICS, metric_key
 from tmcore.report.side_by_side import headings_for
-from tmcore.study import Study
 
-Named = str | Path | Study
+if TYPE_CHECKING:
+    from tmcore.study import Study
+
+Named: TypeAlias = "str | Path | Study"
 
 
 def compare(
-    studies: Named | Iterable[Named],
+    studies: "Named | Iterable[Named]",
     metrics: Sequence[str] = (),
     source_lang: str | None = None,
     target_lang: str | None = None,
@@ -52,9 +53,9 @@ def compare(
     for name in settings:
         check_choice("setting", name, SETTINGS)
     Settings(**settings)  # a bad setting fails before anything is read
-    named = [studies] if isinstance(studies, Named) else list(studies)
+    named = list(studies) if isinstance(studies, Iterable) and not isinstance(studies, str) else [studies]
     added = [metrics] if isinstance(metrics, str) else metrics
-    results = BenchmarkResults("Studies", list(dict.fromkeys([*map(metric_key, added), DEFAULT_METRIC])))
+    results = BenchmarkResults("Studies", list(dict.fromkeys([*map(metric_key, added), "chrf"])))
     languages = source_lang, target_lang
     stated = stated_directions({"lower_is_better": lower_is_better, "higher_is_better": higher_is_better})
     reading = Reading(nfc, accept_guess, stated)
@@ -71,7 +72,7 @@ def compare(
 
 def benchmark_in(named: Sequence[Named]) -> Benchmark | None:
     """Return the benchmark, if that is the one thing named."""
-    if len(named) != 1 or isinstance(named[0], Study):
+    if len(named) != 1 or not isinstance(named[0], str | Path):
         return None
     path = Path(named[0]).expanduser()
     return find_benchmark(path) if path.exists() else None
@@ -97,7 +98,7 @@ def _agrees(known: str | None, asked: str | None) -> bool:
 
 def _member(named: Named, languages: Languages, reading: Reading) -> Member:
     """Read `PATH:SOURCE:TARGET`, unless a file has that very name."""
-    if isinstance(named, Study):
+    if not isinstance(named, str | Path):
         return of_study(named)
     path, *own = str(named).rsplit(":", 2)
     if len(own) < 2 or Path(named).exists():

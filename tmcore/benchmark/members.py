@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tmcore import saved
 from tmcore.analysis.settings import Settings
@@ -11,7 +12,9 @@ from tmcore.corpus import Corpus, archive, load_corpus, sources
 from tmcore.corpus.benchmarks import Direction
 from tmcore.errors import InputError
 from tmcore.fingerprint import files_digest, study_digest
-from tmcore.study import Study
+
+if TYPE_CHECKING:
+    from tmcore.study import Study
 
 Languages = tuple[str | None, str | None]
 
@@ -69,7 +72,7 @@ def of_path(name: str, path: Path, languages: Languages, reading: Reading) -> Me
         return member
 
 
-def of_study(study: Study) -> Member:
+def of_study(study: "Study") -> Member:
     corpus = study.whole.corpus
     languages = corpus.source_lang, corpus.target_lang
     return Member(corpus.name, lambda: (corpus, study.results), None, languages, study.settings)

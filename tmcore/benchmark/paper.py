@@ -1,9 +1,6 @@
-"""A benchmark's results as files: JSON, and the tables, figures and report for a paper."""
+"""A benchmark's results as the tables, figures and report for a paper."""
 
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from tmcore.benchmark import figures, wording
 from tmcore.benchmark.report import report_bytes
@@ -11,31 +8,11 @@ from tmcore.benchmark.results import BenchmarkResults
 from tmcore.errors import TMLensError
 from tmcore.files import lines_to_bytes
 from tmcore.output_folder import OutputFolder
+from tmcore.plain_data import to_json
 from tmcore.report.images import figure_images
-from tmcore.report.summary import records, to_json
 from tmcore.report.tables import table_bytes
 
 _TABLE_FORMATS, _IMAGE_FORMATS = ("tex", "csv"), ("pdf", "png")
-
-
-def main_table(results: BenchmarkResults) -> pd.DataFrame:
-    """A row for each direction of a benchmark, or a column for each study that was named."""
-    return wording.shown_directions(results) if results.is_benchmark else results.side_by_side()
-
-
-def as_plain_data(results: BenchmarkResults) -> dict[str, Any]:
-    """Return what `tmlens compare --json` prints."""
-    return {
-        "name": results.name,
-        "metric": results.metric(),
-        "table": records(results.directions() if results.is_benchmark else results.side_by_side()),
-        "ranking": records(results.ranking()),
-        "tests": records(results.tests()),
-        "cells": records(results.cells()),
-        "failed": [{"name": name, "error": why} for name, why in results.failed.items()],
-        "stray": [{"file": file, "why": why} for file, why in results.stray.items()],
-        "studies": [each.summary for each in results.finished],
-    }
 
 
 def export_benchmark(results: BenchmarkResults, folder: str | Path, force: bool = False) -> list[Path]:
@@ -51,7 +28,7 @@ def export_benchmark(results: BenchmarkResults, folder: str | Path, force: bool 
         for format in _TABLE_FORMATS
     }
     files["cells.csv"] = table_bytes(results.cells(), "csv")
-    files["results.json"] = to_json(as_plain_data(results)).encode(errors="replace")
+    files["results.json"] = to_json(results.as_plain_data()).encode(errors="replace")
     captions = {
         "directions": wording.directions_caption(metric),
         "ranking": wording.ranking_caption(results, metric),

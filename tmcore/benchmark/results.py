@@ -12,6 +12,7 @@ from tmcore.corpus import AmbiguousRoles
 from tmcore.corpus.benchmarks import Benchmark
 from tmcore.errors import InputError, check_choice
 from tmcore.metrics.specs import metric_key
+from tmcore.plain_data import records
 from tmcore.report.side_by_side import table_of_summaries
 
 Summary = dict[str, Any]
@@ -159,3 +160,17 @@ class BenchmarkResults:
         metrics = sorted(self.metrics, key=lambda metric: metric != "chrf")
         summaries = [each.summary for each in self.finished]
         return table_of_summaries(summaries, metrics, [each.rescored for each in self.finished])
+
+    def as_plain_data(self) -> dict[str, Any]:
+        """Return what `tmlens compare --json` prints."""
+        return {
+            "name": self.name,
+            "metric": self.metric(),
+            "table": records(self.directions() if self.is_benchmark else self.side_by_side()),
+            "ranking": records(self.ranking()),
+            "tests": records(self.tests()),
+            "cells": records(self.cells()),
+            "failed": [{"name": name, "error": why} for name, why in self.failed.items()],
+            "stray": [{"file": file, "why": why} for file, why in self.stray.items()],
+            "studies": [each.summary for each in self.finished],
+        }

@@ -27,6 +27,11 @@ def shown_directions(results: BenchmarkResults, metric: str | None = None) -> pd
     return labelled(results.directions(metric).dropna(axis="columns", how="all"), results.metric(metric))
 
 
+def main_table(results: BenchmarkResults) -> pd.DataFrame:
+    """A row for each direction of a benchmark, or a column for each study that was named."""
+    return shown_directions(results) if results.is_benchmark else results.side_by_side()
+
+
 def shown_ranking(results: BenchmarkResults, metric: str | None = None) -> pd.DataFrame:
     table = results.ranking(metric).rename(columns=lambda name: name.replace("_", " "))
     return labelled(table.rename(columns={"mean lead": "mean lead over TM"}), results.metric(metric))

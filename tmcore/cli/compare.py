@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tmcore.cli.console import errors, output, print_table
+from tmcore.cli.console import errors, output, print_table, showing_progress
 from tmcore.cli.force import Force
 from tmcore.cli.inputs import AcceptGuess, CorpusInputs
 from tmcore.cli.options import with_option_groups
@@ -50,9 +50,9 @@ def compare(
     force: Force = False,
 ) -> None:
     """Score a benchmark or several studies alike, and rank the systems. The first --metric leads."""
-    from tmcore.benchmark import paper
+    from tmcore.benchmark import wording
     from tmcore.corpus.protection import output_file
-    from tmcore.report.summary import to_json
+    from tmcore.plain_data import to_json
     from tmcore.report.tables import TABLE_FORMATS, table_bytes
 
     check_choice("format", format, ["text", "json", *TABLE_FORMATS])
@@ -68,16 +68,18 @@ def compare(
     results = compared(studies, inputs, options, metric)
     if file:
         refuse_inputs(results.read_from, [file])
-        write_bytes(file, table_bytes(paper.main_table(results), file.suffix[1:].lower()))
+        write_bytes(file, table_bytes(wording.main_table(results), file.suffix[1:].lower()))
     if as_json or format == "json":
-        print(to_json(paper.as_plain_data(results)))
+        print(to_json(results.as_plain_data()))
     elif format == "text":
         _print_results(results)
     else:
-        sys.stdout.buffer.write(table_bytes(paper.main_table(results), format))
+        sys.stdout.buffer.write(table_bytes(wording.main_table(results), format))
     if folder:
-        with options.working():
-            paper.export_benchmark(results, folder, force)
+        from tmcore.benchmark.paper import export_benchmark
+
+        with showing_progress():
+            export_benchmark(results, folder, force)
         errors().print(f"Wrote the tables, figures and report to {folder}")
     if results.failed and not results.is_benchmark:  # each of these was asked for by name
         raise results.question or InputError(f"Left out: {', '.join(results.failed)}.")

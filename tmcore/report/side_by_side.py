@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from tmcore.analysis.comparison import VERDICTS
 from tmcore.analysis.settings import SETTINGS, Settings
-from tmcore.errors import check_choice
+from tmcore.errors import InputError, check_choice
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.metrics.specs import METRICS, metric_label
-from tmcore.report.summary import summary
-from tmcore.study import Study
+
+if TYPE_CHECKING:
+    from tmcore.study import Study
 
 Summary = dict[str, Any]
 
@@ -34,8 +34,12 @@ def what_changed(own: Settings, used: Settings) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {str(value).lower()}" for name, value in values.items())
 
 
-def summary_for_table(study: Study, metrics: Sequence[str]) -> Summary:
+def summary_for_table(study: "Study", metrics: Sequence[str]) -> Summary:
     """What `tmlens run --json` prints. Another study's own scores stay empty in this one's column."""
+    from tmcore.report.summary import summary  # a table of cached summaries needs no analyses
+
+    if not study.corpus.has_references:
+        raise InputError(f"{study.corpus.name} has no test references, so it has no scores to compare.")
     return summary(study, list(dict.fromkeys([*NGRAM_METRICS, *(m for m in metrics if m in study.metrics)])))
 
 
@@ -53,7 +57,7 @@ def _scores(found: Summary, metric: str) -> dict[str, object]:
 
 
 def _verdicts(found: Summary, metric: str) -> dict[str, object]:
-    tests = [row for row in found["comparisons"] if row["metric"] == metric and row["verdict"] in VERDICTS]
+    tests = [row for row in found["comparisons"] if row["metric"] == metric and row["p"] is not None]
     if "best_tm" not in found or not tests:
         return {}
     verdicts, scores = Counter(row["verdict"] for row in tests), _scores(found, metric)
@@ -99,7 +103,7 @@ def table_of_summaries(
     return pd.DataFrame(rows, columns=["name", "metric", *headings_for(summaries)], dtype=object)
 
 
-def side_by_side(studies: Iterable[Study], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
+def side_by_side(studies: Iterable["Study"], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
     """Set studies side by side, with a column for each. All are scored under the first one's settings.
 
     Given a generator, it holds one study in memory at a time.
