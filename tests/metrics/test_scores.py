@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tmcore.corpus import read_lines
-from tmcore.metrics.cutting import words_of_13a, words_of_chrf
+from tmcore.languages import WORD
+from tmcore.metrics.cutting import lowercased_words_and_marks, words_of_13a, words_of_chrf
 from tmcore.metrics.overlap import Bleu, ChrF
 from tmcore.metrics.symbols import Vocabulary
 from tmcore.metrics.ter import Ter, ter_for
@@ -68,13 +69,15 @@ def test_equals_sacrebleu_with_one_or_two_references(name, rows):
     [
         (words_of_13a, lambda line: sacrebleu.BLEU().tokenizer(line.rstrip()).split()),
         (words_of_chrf, sacrebleu.CHRF()._remove_punctuation),
+        (lowercased_words_and_marks, lambda line: WORD.findall(line.lower())),
     ],
 )
-def test_words_are_cut_as_sacrebleu_cuts_them(ours, theirs):
+def test_words_are_cut_as_the_slow_tokenisers_cut_them(ours, theirs):
     pieces = [*PIECES, *string.punctuation, *"..,,--12  \n\t\x1f\xa0\u3000٣", "&amp;", "lt;", "&gt;", "<skip"]
     draw = random.Random(0)
     lines = ["".join(draw.choices(pieces, k=draw.randrange(12))) for _ in range(5000)]
     lines += map("".join, product("a1.,- (", repeat=5))
+    lines += map("".join, product("İ. ก\u0e31\u0301\u200d_語", repeat=4))
     vocabulary = Vocabulary()
     found, spelling = ours(lines, vocabulary), ["", *vocabulary]
     assert [[spelling[word] for word in found.segment(i)] for i in range(len(lines))] == list(

@@ -1,18 +1,23 @@
-"""The words of BLEU's 13a tokeniser and of chrF++, exactly as sacrebleu cuts them, at compiled speed."""
+"""Cuts words at compiled speed, exactly as sacrebleu's 13a, its chrF++ and our pattern `WORD` do.
+
+Each character gets a kind, a rule settles which of them break words, and the words are numbered.
+"""
 
 import string
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 from numba import uint64
 
 from tmcore.compiled import compiled, inlined, kernel
+from tmcore.languages import WORD
 from tmcore.metrics.ngrams import HASH_MULTIPLIER
 from tmcore.metrics.symbols import IS_SPACE, Symbols, Vocabulary, code_points
 
-# The kinds of character. All from MARK on are ASCII punctuation.
-LETTER, SPACE, DIGIT, MARK, STOP, HYPHEN, APOSTROPHE = range(7)
+# The kinds of character. A MARK is a word of its own, and a FIRST starts a word.
+LETTER, SPACE, FIRST, ACCENT, UNSPACED_ACCENT, DIGIT, MARK, STOP, HYPHEN, APOSTROPHE = range(10)
 _KINDS = np.where(IS_SPACE, SPACE, LETTER).astype(np.uint8)
 for _kind, _characters in [
     (DIGIT, string.digits),
@@ -28,11 +33,31 @@ _REPLACED_IN_13A = {"<skipped>": "", "-\n": "", "&quot;": '"', "&amp;": "&", "&l
 
 def words_of_13a(segments: Sequence[str], vocabulary: Vocabulary | None) -> Symbols:
     prepared = [_replaced(s) if "&" in s or "<" in s or "\n" in s else s for s in segments]
-    return _words(prepared, _isolate_for_13a, vocabulary)
+    return _words(code_points(prepared), _KINDS, _isolate_for_13a, vocabulary)
 
 
 def words_of_chrf(segments: Sequence[str], vocabulary: Vocabulary | None) -> Symbols:
-    return _words(segments, _isolate_for_chrf, vocabulary)
+    return _words(code_points(segments), _KINDS, _isolate_for_chrf, vocabulary)
+
+
+def lowercased_words_and_marks(segments: Sequence[str], vocabulary: Vocabulary | None) -> Symbols:
+    text = code_points(list(map(str.lower, segments)))
+    is_used = np.zeros(text.values.max(initial=0) + 1, bool)
+    is_used[text.values] = True
+    table = np.zeros(len(is_used), np.uint8)
+    table[is_used] = list(map(_kind_in_word_pattern, np.flatnonzero(is_used).tolist()))
+    return _words(text, table, _start_words_and_marks, vocabulary)
+
+
+@cache
+def _kind_in_word_pattern(code: int) -> int:
+    character = chr(code)
+    if not WORD.match(character):
+        return SPACE
+    joins_a_letter, joins_a_mark = (WORD.fullmatch(before + character) for before in "a.")
+    if joins_a_mark:
+        return ACCENT if joins_a_letter else UNSPACED_ACCENT
+    return LETTER if joins_a_letter else MARK
 
 
 def _replaced(segment: str) -> str:
@@ -42,21 +67,23 @@ def _replaced(segment: str) -> str:
     return segment
 
 
-def _words(segments: Sequence[str], isolate: Callable[..., None], vocabulary: Vocabulary | None) -> Symbols:
+def _words(
+    text: Symbols, table: np.ndarray, rule: Callable[..., None], vocabulary: Vocabulary | None
+) -> Symbols:
     """Without a vocabulary, the words' numbers mean nothing outside these segments."""
-    codes, offsets = code_points(segments)
+    codes, offsets = text
     kinds = np.empty(len(codes), np.uint8)
-    _look_up_kinds(codes, _KINDS, kinds)
-    isolate(kinds, offsets)
+    _look_up_kinds(codes, table, kinds)
+    rule(kinds, offsets)
     starts, ends = np.empty((2, len(codes) + 1), np.int32)
     word_offsets = np.zeros_like(offsets)
     _find_words(kinds, offsets, starts, ends, word_offsets)
     numbers, firsts = _number_words(codes, starts[: word_offsets[-1]], ends)
     if vocabulary is None:
         return Symbols(numbers, word_offsets)
-    text = codes.tobytes().decode("utf-32-le", "surrogatepass")
+    joined = codes.tobytes().decode("utf-32-le", "surrogatepass")
     spans = zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)
-    ids = vocabulary.ids(pa.array([text[start:end] for start, end in spans], pa.large_string()))
+    ids = vocabulary.ids(pa.array([joined[start:end] for start, end in spans], pa.large_string()))
     return Symbols(ids.astype(np.uint32)[numbers], word_offsets)
 
 
@@ -91,7 +118,7 @@ def _isolate_for_chrf(kinds: np.ndarray, offsets: np.ndarray) -> None:
     for segment in range(len(offsets) - 1):
         own = kinds[offsets[segment] : offsets[segment + 1]]
         for at, kind in enumerate(own):
-            if kind < MARK:
+            if kind < MARK:  # the kinds from MARK on are punctuation
                 continue
             is_alone = at + 1 == len(own) or own[at + 1] == SPACE
             if not is_alone and (at == 0 or own[at - 1] == SPACE):
@@ -100,6 +127,23 @@ def _isolate_for_chrf(kinds: np.ndarray, offsets: np.ndarray) -> None:
                     last += 1
                 is_alone = own[last] < MARK
             own[at] = MARK if is_alone else LETTER
+
+
+@kernel
+def _start_words_and_marks(kinds: np.ndarray, offsets: np.ndarray) -> None:
+    """A word is a run of letters and accents, or any other character with the accents that follow it."""
+    for segment in range(len(offsets) - 1):
+        own = kinds[offsets[segment] : offsets[segment + 1]]
+        in_letters = in_mark = False
+        for at, kind in enumerate(own):
+            is_letter, is_accent = (
+                (kind == LETTER) | (kind == ACCENT),
+                (kind == ACCENT) | (kind == UNSPACED_ACCENT),
+            )
+            goes_on = (in_letters & is_letter) | (in_mark & is_accent)
+            in_letters = is_letter & (in_letters | (not goes_on))
+            in_mark = (kind != SPACE) & (not in_letters)
+            own[at] = SPACE if kind == SPACE else LETTER if goes_on else FIRST
 
 
 @kernel
@@ -112,7 +156,9 @@ def _find_words(
         before = SPACE
         for position in range(offsets[segment], offsets[segment + 1]):
             kind = kinds[uint64(position)]
-            is_break = (kind == SPACE) | (kind == MARK) | (before == SPACE) | (before == MARK)
+            is_break = (
+                (kind == SPACE) | (kind == MARK) | (kind == FIRST) | (before == SPACE) | (before == MARK)
+            )
             starts[started], ends[ended] = position, position
             started += uint64(is_break & (kind != SPACE))
             ended += uint64(is_break & (before != SPACE))

@@ -31,10 +31,12 @@ def edit_distances(
                 letters[column, uint64(end - first)] = rows[queries.values[uint64(start + column)]]
             end, columns = end + 1, max(columns, length)
         _fill_table(places, len(symbols), letters[:columns], end - first, steps, state)
+        for column in range(1, columns):
+            for lane in range(_PAIRS_AT_ONCE):
+                steps[column, lane] += steps[column - 1, lane]
         for pair in range(first, end):
-            distances[pair] = len(symbols)
-            for column in range(lengths[query[pair]]):
-                distances[pair] += steps[column, uint64(pair - first)]
+            length = lengths[query[pair]]
+            distances[pair] = len(symbols) + (steps[length - 1, pair - first] if length else 0)
         letters[:columns] = 0
         for symbol in symbols:
             rows[symbol] = 0

@@ -7,9 +7,10 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from tmcore.errors import InputError, check_choice
+from tmcore.metrics.cutting import lowercased_words_and_marks
 from tmcore.metrics.options import MetricOptions
 from tmcore.metrics.overlap import Bleu, ChrF, overlap_metric
-from tmcore.metrics.symbols import WORDS_AND_MARKS, Symbols, Vocabulary, lowercased_words
+from tmcore.metrics.symbols import Symbols, Vocabulary
 from tmcore.retrieval import scan
 from tmcore.retrieval.edits import edit_distances
 from tmcore.retrieval.options import MATCHER_LABELS
@@ -69,7 +70,7 @@ class EditMatcher:
         return f"edit|case:lc|run:{self.min_run}|ratio:{self.min_run_ratio:g}|threshold:{self.threshold:g}"
 
     def encode(self, segments: Sequence[str], vocabulary: Vocabulary) -> list[Symbols]:
-        return [lowercased_words(segments, WORDS_AND_MARKS, vocabulary)]
+        return [lowercased_words_and_marks(segments, vocabulary)]
 
     def scorer(self, queries: list[Symbols], entries: list[Symbols]) -> Scorer:
         (asked,), (offered,) = queries, entries
