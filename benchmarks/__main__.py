@@ -14,6 +14,7 @@ TOPICS = [
     "search",
     "scoring",
     "answers",
+    "mismatch",
     "loading",
     "commands",
     "directions",

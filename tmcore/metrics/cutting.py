@@ -54,7 +54,7 @@ def _kind_in_word_pattern(code: int) -> int:
     character = chr(code)
     if not WORD.match(character):
         return SPACE
-    joins_a_letter, joins_a_mark = (WORD.fullmatch(before + character) for before in "a.")
+    joins_a_letter, joins_a_mark = (WORD.fullmatch(before + character) for before in ("aa", "."))
     if joins_a_mark:
         return ACCENT if joins_a_letter else UNSPACED_ACCENT
     return LETTER if joins_a_letter else MARK

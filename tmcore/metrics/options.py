@@ -42,6 +42,3 @@ class MetricOptions:
     def __post_init__(self) -> None:
         for each in declared_settings(type(self)):
             each.check(getattr(self, each.name))
-
-
-METRIC_LABELS = {"chrf": "chrF", "chrf++": "chrF++", "bleu": "BLEU", "ter": "TER", "bertscore": "BERTScore"}
