@@ -2,12 +2,12 @@
 
 import hashlib
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -46,10 +46,16 @@ def key_of(*parts: object) -> str:
 
 @cache
 def code_digest() -> str:
-    """Changes with any edit to TM Lens, and with sacrebleu's version. For results that hold our wording."""
-    files = sorted(Path(tmcore.__file__).parent.rglob("*.py"))
-    stamps = [(stat.st_size, stat.st_mtime_ns) for _, stat in _with_stats(files)]
-    return key_of(stamps, metadata.version("sacrebleu"))
+    """Return a digest of TM Lens's source, and of the versions of Python and of every installed library.
+
+    It is for whole results, which also depend on how files are read and on our wording.
+    """
+    source = hashlib.sha256()
+    for path in sorted(Path(tmcore.__file__).parent.rglob("*.py")):
+        source.update(path.read_bytes())
+    # The names of these folders hold the versions. Reading each one's metadata would be slow.
+    libraries = {path.name for folder in sys.path for path in Path(folder).glob("*.*-info")}
+    return key_of(source.hexdigest(), sys.version, sorted(libraries))
 
 
 def lock_for(key: str) -> threading.RLock:

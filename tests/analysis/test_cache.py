@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import tmcore
 from tmcore import Study, cache, progress
 from tmcore.analysis import memories
 from tmcore.corpus import Pairs
@@ -103,6 +104,29 @@ def test_clearing_and_pruning_delete_only_its_own_entries(searches, tmp_path, ma
     assert cache.cache_size() == entry.stat().st_size
     cache.prune(max_bytes)
     assert sorted((tmp_path / "results").iterdir()) == users
+
+
+def test_another_version_of_the_package_finds_nothing(searches, monkeypatch):
+    cache.Results().put("key", {"a": np.zeros(1)})
+    assert cache.Results().find("key")
+    monkeypatch.setattr(tmcore, "__version__", "99.0")
+    assert cache.Results().find("key") is None
+
+
+def test_the_code_digest_follows_the_source_and_the_libraries(tmp_path, monkeypatch):
+    source, digest = tmp_path / "__init__.py", cache.code_digest.__wrapped__
+    monkeypatch.setattr(tmcore, "__file__", str(source))
+    monkeypatch.syspath_prepend(tmp_path)
+    digests = []
+    for text in "a = 1", "a = 1", "a = 2":
+        source.write_text(text)
+        os.utime(source, (1, 1))
+        digests.append(digest())
+    library = tmp_path / "chardet-1.0.dist-info"
+    library.mkdir()
+    digests.append(digest())
+    library.rename(tmp_path / "chardet-1.1.dist-info")
+    assert digests[0] == digests[1] and len({*digests, digest()}) == 4
 
 
 def test_digests_tell_where_lines_end():

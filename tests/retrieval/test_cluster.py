@@ -6,11 +6,11 @@ import time
 
 import numpy as np
 import pytest
-from distributed import LocalCluster
 
 from tmcore import TMLensError, cluster, parallel, progress, top_matches
 from tmcore.retrieval import search
 
+LocalCluster = pytest.importorskip("distributed").LocalCluster
 pytestmark = pytest.mark.slow
 
 

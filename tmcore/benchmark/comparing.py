@@ -25,7 +25,7 @@ Named: TypeAlias = "str | Path | Study"
 
 
 def compare(
-    studies: "Named | Iterable[Named]",
+    studies: Named | Iterable[Named],
     metrics: Sequence[str] = (),
     source_lang: str | None = None,
     target_lang: str | None = None,

@@ -72,7 +72,7 @@ def of_path(name: str, path: Path, languages: Languages, reading: Reading) -> Me
         return member
 
 
-def of_study(study: "Study") -> Member:
+def of_study(study: Study) -> Member:
     corpus = study.whole.corpus
     languages = corpus.source_lang, corpus.target_lang
     return Member(corpus.name, lambda: (corpus, study.results), None, languages, study.settings)

@@ -34,7 +34,7 @@ def what_changed(own: Settings, used: Settings) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {str(value).lower()}" for name, value in values.items())
 
 
-def summary_for_table(study: "Study", metrics: Sequence[str]) -> Summary:
+def summary_for_table(study: Study, metrics: Sequence[str]) -> Summary:
     """What `tmlens run --json` prints. Another study's own scores stay empty in this one's column."""
     from tmcore.report.summary import summary  # a table of cached summaries needs no analyses
 
@@ -103,7 +103,7 @@ def table_of_summaries(
     return pd.DataFrame(rows, columns=["name", "metric", *headings_for(summaries)], dtype=object)
 
 
-def side_by_side(studies: Iterable["Study"], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
+def side_by_side(studies: Iterable[Study], metrics: Sequence[str] = ("chrf",)) -> pd.DataFrame:
     """Set studies side by side, with a column for each. All are scored under the first one's settings.
 
     Given a generator, it holds one study in memory at a time.
