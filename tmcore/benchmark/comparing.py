@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from tmcore.analysis.settings import SETTINGS, SettingChanges, Settings
 from tmcore.benchmark.members import Languages, Member, Reading, of_direction, of_path, of_study
@@ -21,7 +21,7 @@ from tmcore.report.side_by_side import headings_for
 if TYPE_CHECKING:
     from tmcore.study import Study
 
-Named: TypeAlias = "str | Path | Study"
+type Named = str | Path | Study
 
 
 def compare(
