@@ -19,10 +19,10 @@ from tmcore.analysis.view import View
 from tmcore.catalogue import ANALYSES, entries
 from tmcore.cli import cli
 from tmcore.corpus import Pairs
+from tmcore.plain_data import records, to_json
 from tmcore.report.bundle import Export, export_zip
 from tmcore.report.file_names import with_safe_names
 from tmcore.report.page import report_bytes
-from tmcore.report.summary import records, to_json
 from tmcore.report.tables import labelled, shown_columns
 
 METRICS = ["chrf", "bleu", *(pytest.param(name, marks=pytest.mark.slow) for name in ("chrf++", "ter"))]

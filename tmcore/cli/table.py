@@ -42,8 +42,8 @@ def table(
     import pandas as pd
 
     from tmcore.catalogue import ANALYSES
+    from tmcore.plain_data import records, to_json
     from tmcore.report.exhibits import exhibit_of
-    from tmcore.report.summary import records, to_json
     from tmcore.report.tables import TABLE_FORMATS
 
     if name == "list":

@@ -9,11 +9,12 @@ from pathlib import Path
 from tmcore import progress
 from tmcore.errors import InputError, TMLensError, check_choice
 from tmcore.output_folder import with_manifest
+from tmcore.plain_data import to_json
 from tmcore.report import methods
 from tmcore.report.exhibits import Exhibit, exhibits
 from tmcore.report.images import IMAGE_FORMATS, figure_images
 from tmcore.report.sections import chosen_metrics
-from tmcore.report.summary import results_folder, summary, tm_outputs, to_json
+from tmcore.report.summary import results_folder, summary, tm_outputs
 from tmcore.report.tables import TABLE_FORMATS, latex_paragraph
 from tmcore.report.tmx import matches_tmx, memory_tmx
 from tmcore.study import Study
