@@ -48,14 +48,22 @@ def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _without_negative_zeros(frame: pd.DataFrame) -> pd.DataFrame:
+    """A number just under zero would be shown as -0.00."""
+    frame, decimals = frame.copy(), column_decimals(frame.select_dtypes("number"))
+    for name in frame.select_dtypes("float"):
+        frame[name] = frame[name].mask(frame[name].between(-0.5 * 10.0 ** -decimals[name], 0), 0.0)
+    return frame
+
+
 def show_table(
     frame: pd.DataFrame, name: str, metric: str | None = None, for_print: Callable[[], Any] | None = None
 ) -> None:
     """A sortable table with its downloads, rounded for `metric`. `name` is unique on the page."""
     shown = labelled(frame, metric)
     height: Literal["content", "auto"] = "content" if len(frame) <= 30 else "auto"
-    formats = number_formats(shown)
-    st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=formats, placeholder="–")
+    look: dict[str, Any] = {"height": height, "row_height": 28, "column_config": number_formats(shown)}
+    st.dataframe(_without_negative_zeros(shown), hide_index=True, placeholder="–", **look)
     download_table(shown, name, for_print)
 
 
