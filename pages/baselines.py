@@ -8,6 +8,7 @@ from tmcore.corpus.model import counted
 from tmcore.dashboard import widgets as ui
 from tmcore.dashboard.jobs import run
 from tmcore.dashboard.workbench import browse_clicked, outputs_of
+from tmcore.locations import APP_FOLDER
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.plots.standing import add_standing
 from tmcore.report.exhibits import exhibit_of
@@ -25,7 +26,7 @@ with lead:
     ui.answer(*paragraphs[:PARAGRAPHS_OVER_THE_FIGURE])
     if warnings := sum(finding.warning for finding in run(study.checks)):
         said = f"The data checks raise {counted(warnings, 'warning')}. See the Data page."
-        st.markdown(f":orange[:material/warning:] {said}")
+        st.page_link(APP_FOLDER / "pages" / "data.py", label=said, icon=":material/warning:")
 
 caption = [result.caption, *(f"{quoted(names)} are the same text." for names in twins(study))]
 figure = result.figure()

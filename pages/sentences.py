@@ -50,7 +50,8 @@ def look_up() -> None:
     st.caption(
         "Type or paste any sentence, to see the closest ones in train and dev with their translations."
     )
-    if query := st.text_input(f"A sentence in {ui.text(study.corpus.source_lang)}", max_chars=10_000).strip():
+    label = f"A sentence in the source language ({ui.text(study.corpus.source_lang)})"
+    if query := st.text_input(label, max_chars=10_000).strip():
         show_matches(study, query, run(study.lookup, query))
         show_legend("your sentence")
 

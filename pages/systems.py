@@ -105,14 +105,14 @@ def by_word() -> None:
     pair = [view.system, view.rival]
     result = ui.result_of(words.ngram_differences, study, system=view.system, against=view.rival)
     ui.answer(result.answer)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ui.show_caption(f"{result.caption} Click a row for its sentences.")
+        ui.download_table(result.table, "n-grams")
     for column, name in zip(st.columns(2, gap="medium"), pair, strict=True):
         with column:
             st.markdown(f"**Better in {ui.text(short_name(study, name))}**")
             better = result.table[result.table["better in"] == name]
             ui.show_links(better.drop(columns="better in"), "n-gram", "n-gram")
-    with st.container(horizontal=True):
-        ui.show_caption(f"{result.caption} Click a row for its sentences.")
-        ui.download_table(result.table, "n-grams")
 
     def holding(ngram: str) -> Selection:
         return Selection(f"“{ngram}” in the reference", word_sentences.holding(study, ngram))

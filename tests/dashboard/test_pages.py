@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tmcore import Study
 from tmcore.dashboard.navigation import PAGES
 
-HOSTILE = ["<b>x</b>", "![](http://127.0.0.1:9/x)", "=1+1", "50% & _a_"]
+HOSTILE = ["<b>x</b>", "![](/x)", "=1+1", "50% & _a_"]
 
 
 def visit_everything(visitor):
@@ -20,7 +20,7 @@ def visit_everything(visitor):
 
 def test_the_sample_opens_with_results_and_every_view_works(dashboard, visitor):
     visitor.visit(dashboard)
-    expect(visitor.page.locator(".answer")).to_contain_text("t5-small beat TM (all)")
+    expect(visitor.page.locator(".answer")).to_contain_text("2 of 3 systems beat TM (all)")
     expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("model-written")
     visit_everything(visitor)
 
@@ -30,12 +30,12 @@ def test_a_cold_deep_link_and_a_look_up(start_dashboard, visitor, sample_data):
     visitor.visit(f"{start_dashboard()}/sentences?system=flan-t5-base")
     expect(visitor.page.locator(".answer")).to_contain_text("flan-t5-base is at least as good")
     visitor.open_tab("Look up")
-    box = visitor.page.get_by_role("textbox", name="A sentence in en")
+    box = visitor.page.get_by_role("textbox", name="A sentence in the source language")
     expect(box).to_have_css("unicode-bidi", "plaintext")  # Arabic runs from the right
     box.fill(train.source[9])
     visitor.page.keyboard.press("Enter")
     best = visitor.page.locator(".card .part").first
-    expect(best).to_contain_text(f"train.en, line 10match score 100.0{train.source[9]}{train.target[9]}")
+    expect(best).to_contain_text(f"line 10 of train.enmatch score 100.0{train.source[9]}{train.target[9]}")
 
 
 def test_notes_and_settings_survive_a_reload(dashboard, new_visitor):

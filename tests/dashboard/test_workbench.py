@@ -14,7 +14,7 @@ from tmcore import Study
 from tmcore.analysis.view import View
 from tmcore.corpus import Corpus, Pairs
 
-MY_PAGES = ["Baselines", "Sentences", "Systems", "Lengths"]
+WORKBENCH_PAGES = ["Baselines", "Sentences", "Systems", "Lengths"]
 
 
 @pytest.fixture(scope="module")
@@ -198,7 +198,7 @@ def test_each_cell_bar_and_ngram_leads_to_its_own_sentences(dashboard, reader, s
 
 def views(reader):
     """Open each of the four pages and each of their tabs in turn."""
-    for title in MY_PAGES:
+    for title in WORKBENCH_PAGES:
         reader.go_to(title)
         yield title
         for tab in reader.page.get_by_role("tab").all()[1:]:

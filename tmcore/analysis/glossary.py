@@ -38,6 +38,12 @@ TERMS = (
     Term("Misaligned", r"\b[Mm]isaligned\b", "(†) means that some lines translate the wrong sentences."),
     Term("Within noise", r"\b[Ww]ithin noise\b", "means that chance alone could give such a difference."),
     Term("A 95% interval", r"\b95% interval", "is the range in which the true value most likely lies."),
+    Term(
+        "A p-value",
+        r"\bp [<=] \d\.\d+",
+        "says how often chance alone would give so large a difference. Up to 0.05, it is taken as real.",
+    ),
+    Term("A cluster", r"\b[Cc]lusters?\b", "is a group of systems that the test set cannot clearly order."),
     Term("A split", r"\b[Ss]plits\b", "is one of train, dev and test."),
     Term("An n-gram", r"\b[Nn]-grams?\b", "is a short run of letters or words."),
 )

@@ -89,8 +89,8 @@ def ranking(study: Evaluation, view: View) -> Result:
         overview["output"] = table["misaligned"].map({True: "misaligned", False: ""})
     caption = (
         "Every system in a cluster beats every system in the clusters below by more than chance would give. "
-        "Inside a cluster, the order may be chance. p is how often chance alone would give so large a lead "
-        f"over the next system.{misaligned_note(study)}"
+        "Their intervals may still overlap, since the test compares them on the same sentences. p is how "
+        f"often chance alone would give so large a lead over the next system.{misaligned_note(study)}"
     )
     answer = _best_against_runner_up(view, table)
     return Result(table, answer, caption, partial(plots.ranking, study, view.metric), overview)

@@ -74,8 +74,9 @@ def _record(view: View, table: pd.DataFrame) -> str:
         return movement(view, view.rival)
     closest = own.loc[(own["wins"] - own["losses"]).abs().idxmin()]
     ahead = (own["wins"] > own["losses"]).sum()
+    how_many = {0: "none", len(own): "each"}.get(ahead, ahead)
     return (
-        f"{view.system} wins more sentences than it loses against {ahead} of the {len(own)} others. Its "
+        f"{view.system} wins more sentences than it loses against {how_many} of the {len(own)} others. Its "
         f"closest rival is {closest['against']}, with {closest['wins']:,} won and {closest['losses']:,} lost."
     )
 

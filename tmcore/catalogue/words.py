@@ -11,6 +11,7 @@ from tmcore.analysis.needs import MEMORY, RIVAL, SYSTEM
 from tmcore.analysis.view import View
 from tmcore.catalogue.groups import column_per_group
 from tmcore.catalogue.registry import Result, Section, analysis
+from tmcore.corpus.model import counted
 from tmcore.plots.rows import misaligned_note
 
 
@@ -27,7 +28,7 @@ def _rare_against_common(view: View, table: pd.DataFrame) -> str:
         return f"{row['score']:.0f}% of the words seen {times} in training"
 
     ends = dict.fromkeys([share(rows.iloc[-1]), share(rows.iloc[0])])
-    return f"{name} produces {', and '.join(ends)}."
+    return f"{name} gets right {', and '.join(ends)}."
 
 
 @analysis(Section.SIGNIFICANCE, needs={MEMORY}, quotes_text=False)
@@ -45,11 +46,19 @@ def word_accuracy(study: Evaluation, view: View) -> Result:
     )
 
 
+def _clearest_leads(view: View, table: pd.DataFrame) -> str:
+    said = [
+        f"{name} leads most clearly on “{ngram}”: right {counted(ours, 'time')}, against {theirs:,}."
+        for ngram, name, ours, theirs in table.drop_duplicates("better in").to_numpy()
+    ]
+    return " ".join(said) or f"{view.system} and {view.rival} get the same words right."
+
+
 @analysis(Section.SIGNIFICANCE, needs={SYSTEM, RIVAL}, quotes_text=True)
 def ngram_differences(study: Evaluation, view: View) -> Result:
     """Runs of up to three words that one system gets right and the other misses."""
-    answer = f"What {view.system} gets right and {view.rival} misses, and the other way round."
+    table = vocabulary.ngram_differences(study, view.system, view.rival)
     caption = (
         "An n-gram is a run of up to three words. It is right where the reference of that line has it too."
     )
-    return Result(vocabulary.ngram_differences(study, view.system, view.rival), answer, caption)
+    return Result(table, _clearest_leads(view, table), caption)

@@ -1,6 +1,6 @@
 """Figures with a row for each name, which read as well with twenty names as with three."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,9 +24,19 @@ from tmcore.plots.theme import (
 
 MISALIGNED_MARK = "†"
 
-_CHARACTER_PIXELS = 6.6
+_CHARACTER_PIXELS, _NARROW_PIXELS = 7.2, 3.9
+_NARROW = frozenset(" .,:()/-fijlrt")
 _HEADING_CHARACTERS = 96  # the room for all column headings of a heat map, side by side
 _NARROWEST_HEADING = 7  # with less room than this, headings are turned
+
+
+def _widest(texts: Iterable[str]) -> int:
+    """Estimate the width of the widest text, in pixels."""
+
+    def pixels(character: str) -> float:
+        return _NARROW_PIXELS if character in _NARROW else _CHARACTER_PIXELS * text_width(character)
+
+    return round(max((sum(map(pixels, text)) for text in texts), default=0))
 
 
 def row_labels(names: Sequence[str]) -> list[str]:
@@ -38,7 +48,6 @@ def row_labels(names: Sequence[str]) -> list[str]:
 def rows_figure(names: Sequence[str], x: str = "") -> go.Figure:
     """An empty figure with a row for each name, the first on top. `x` is the title of the axis."""
     row_height = 34 if len(names) <= 8 else 21
-    widest = max(map(text_width, short_names(names).values()), default=0)
     axis = {
         "type": "category",
         "categoryarray": row_labels(names),
@@ -47,7 +56,7 @@ def rows_figure(names: Sequence[str], x: str = "") -> go.Figure:
         "showgrid": False,
         "ticklabelstandoff": 6,
     }
-    margin = {"l": 34 + round(_CHARACTER_PIXELS * widest), "t": 46, "b": 56}
+    margin = {"l": 24 + _widest(short_names(names).values()), "t": 46, "b": 56}
     return new_figure(x, height=102 + row_height * max(2, len(names)), yaxis=axis, margin=margin)
 
 
@@ -90,7 +99,7 @@ def add_row_texts(figure: go.Figure, texts: Sequence[str]) -> None:
         "fixedrange": True,
     }
     figure.layout.yaxis2 = axis
-    figure.layout.margin.r = 26 + round(_CHARACTER_PIXELS * max(map(text_width, texts), default=0))
+    figure.layout.margin.r = 20 + _widest(texts)
 
 
 def interval_rows(

@@ -66,7 +66,7 @@ def _add_floor_band(figure: go.Figure, view: View, scores: pd.Series) -> None:
     band = {"x0": worst, "x1": floor, "y0": 0, "y1": 1, "yref": "paper", "layer": "below", "line_width": 0}
     figure.add_shape(type="rect", name="floor", fillcolor=_BAND, **band)
     marker = {"symbol": "square", "size": 14, "color": faded(GREY, 0.3)}
-    name = f"{view.floor}: {score_text(floor, view.decimals)}"
+    name = f"Floor, without translating: {score_text(floor, view.decimals)}"
     _add_legend_entry(figure, name, mode="markers", marker=marker)
 
 
@@ -119,7 +119,7 @@ def baselines(study: Evaluation, metric: str = "chrf") -> go.Figure:
         figure.add_scatter(
             y=list(study.tms),
             x=table.loc[list(study.oracles), "score"],
-            name="Oracle: the best look-up",
+            name="Oracle: the best possible look-up",
             mode="markers",
             marker={"symbol": "diamond-open", "size": 10, "color": GREY, "line_width": 2},
             customdata=list(study.oracles),
@@ -151,7 +151,8 @@ def ranking(study: Evaluation, metric: str = "chrf") -> go.Figure:
     )
     texts, bands = [score_text(score, view.decimals) for score in table["score"]], []
     for cluster, rows in table.reset_index().groupby("cluster").groups.items():
-        texts[rows[0]] += f"   cluster {cluster}"
+        for row in rows:
+            texts[row] += f"   cluster {cluster}"
         if cluster % 2:
             place = {"x0": 0, "x1": 1, "xref": "paper", "y0": rows[0] - 0.5, "y1": rows[-1] + 0.5}
             bands.append({"type": "rect", "fillcolor": _BAND, "layer": "below", "line_width": 0, **place})

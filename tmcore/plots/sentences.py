@@ -191,6 +191,7 @@ def arrows(
     view = View.resolve(study, metric, system, tm, against)
     table = by_sentence.arrows(study, view.system, view.start, view.tm, metric)
     table = table.assign(place=(table["end"] - table["start"]).abs().rank(method="first", ascending=False))
+    table = table.sort_values("place")  # the legend shows the colour of a trace's first mark
     figure = _gain_figure(study, ARROW_AXIS.format(tm=view.tm), metric)
     legend = _pair_legend(study, view.system, view.start, table["change"])
     up, down = ("triangle-up", "triangle-down")[:: study.direction(metric)]

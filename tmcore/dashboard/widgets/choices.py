@@ -11,6 +11,7 @@ from tmcore.dashboard.widgets.frame import require_scores
 from tmcore.metrics.specs import METRICS
 from tmcore.study import Study
 
+_NARROW = 160  # pixels. Short choices leave the room to the names of systems.
 _METRIC_HELP = "  \n".join(f"**{spec.label}** {spec.help}" for spec in METRICS.values())
 _TM_HELP = (
     "A translation memory (TM) answers each test sentence with the translation of the closest sentence in "
@@ -25,11 +26,13 @@ def choose(label: str, options: Sequence[Any], key: str, default: Any = None, **
 
 
 def choose_metric(study: Study) -> str:
-    return choose("Metric", study.metrics, "metric", format_func=study.label, help=_METRIC_HELP)
+    return choose(
+        "Metric", study.metrics, "metric", format_func=study.label, help=_METRIC_HELP, width=_NARROW
+    )
 
 
 def choose_tm(view: View) -> str:
-    return choose("Memory", list(view.study.tms), "tm", view.tm, help=_TM_HELP)
+    return choose("Memory", list(view.study.tms), "tm", view.tm, help=_TM_HELP, width=_NARROW)
 
 
 def choose_system(view: View) -> str:
@@ -54,7 +57,7 @@ def choose_view(study: Study) -> View:
 
 def view_beside_answer(study: Study) -> tuple[View, DeltaGenerator]:
     """Offer the metrics at the right. Return the view, and the place at the left for the answer."""
-    lead, controls = st.columns([4, 1], gap="medium")
-    with controls:
+    with st.container(horizontal=True, gap="medium"):
+        lead = st.container()
         metric = choose_metric(study)
     return scored_view(study, metric), lead

@@ -24,7 +24,7 @@ _NO_MATCH = '<i class="quiet">Nothing in the memory reaches the threshold.</i>'
 
 
 def _quiet(words: str) -> str:
-    return f'<span class="quiet">{html.escape(words)}</span>'
+    return f'<span class="quiet" title="{html.escape(words)}">{html.escape(words)}</span>'
 
 
 def _text(content: str, language: str = "") -> str:
@@ -73,7 +73,7 @@ def _match(study: Evaluation, query: str, match: dict, with_target: bool) -> str
     if with_target:
         texts += _text(html.escape(match["target"]), corpus.target_lang)
     role = f"{'Closest match' if match['rank'] == 1 else 'Match'} in {match['split']}"
-    where = _quiet(f"{match['file']}, line {match['line']:,}")
+    where = _quiet(f"line {match['line']:,} of {match['file']}")
     return _part(role, texts, where, f"match score {match['score']:.1f}")
 
 
