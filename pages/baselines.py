@@ -27,6 +27,7 @@ with lead:
     if warnings := sum(finding.warning for finding in run(study.checks)):
         said = f"The data checks raise {counted(warnings, 'warning')}. See the Data page."
         st.page_link(APP_FOLDER / "pages" / "data.py", label=said, icon=":material/warning:")
+ui.show_leak_notice(study)
 
 caption = [result.caption, *(f"{quoted(names)} are the same text." for names in twins(study))]
 figure = result.figure()

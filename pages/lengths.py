@@ -10,6 +10,7 @@ from tmcore.errors import InputError
 
 ui.page_header("Lengths", "Does a system’s lead hold for short and long sentences, and in every other group?")
 study = ui.searched_study()
+ui.show_leak_notice(study)
 
 
 def choose_edges(unit: str) -> list[int] | None:

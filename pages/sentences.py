@@ -14,6 +14,7 @@ from tmcore.plots.sentences import arrow_points, gain_points
 
 ui.page_header("Sentences", "Where would you rather have the memory’s match than the system’s output?")
 study = ui.searched_study()
+ui.show_leak_notice(study)
 
 
 def against_the_tm() -> None:

@@ -15,6 +15,7 @@ from tmcore.plots.sentences import paired_points
 ui.page_header("Systems", "Which differences between systems are real, and where do they come from?")
 study = ui.searched_study()
 require(study, SYSTEM)
+ui.show_leak_notice(study)
 
 
 def choose_pair() -> View:

@@ -196,6 +196,19 @@ def test_each_cell_bar_and_ngram_leads_to_its_own_sentences(dashboard, reader, s
     expect(reader.page.locator(".card .text").nth(1)).to_contain_text(ngram, ignore_case=True)
 
 
+def test_a_large_leak_is_told_and_can_be_left_out(serve, reader, sample):
+    test, train = sample.corpus.test, sample.corpus.train
+    leaky = Pairs([*train.source, *test.source[:100]], [*train.target, *test.target[:100]])
+    study = Study(replace(sample.corpus, train=leaky))
+    leaked = len(study.leaks())
+    reader.visit(f"{serve(study)}/sentences")
+    expect(reader.page.locator(".st-key-leak-notice")).to_contain_text(f"{leaked / 200:.0%} of test lines")
+    press(reader, "Leave them out")
+    expect_count(reader, 200 - leaked, 200 - leaked)
+    press(reader, "Put them back")
+    expect_count(reader, 200)
+
+
 def views(reader):
     """Open each of the four pages and each of their tabs in turn."""
     for title in WORKBENCH_PAGES:

@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from tmcore import Study
 from tmcore.analysis.ranking import ranking
 from tmcore.analysis.trend import crossing, trend
 from tmcore.catalogue import ANALYSES
+from tmcore.corpus import Pairs
 
 
 def noisy(lines, share, seed):
@@ -39,6 +41,7 @@ def test_clusters_part_only_what_chance_cannot_explain(graded, metric):
     assert table.index[-1] == "slipped" and table["misaligned"].iloc[-1]
     assert table["p"].iloc[2] == 1
     answer = ANALYSES["ranking"].result(graded, metric=metric).answer
+    assert answer.startswith("1 of the 5 systems is misaligned, so it is not ranked.")
     assert "within noise" in answer and "slipped" not in answer
 
 
@@ -46,6 +49,17 @@ def test_a_clear_best_beats_the_runner_up(graded):
     study = Study(replace(graded.corpus, systems={name: graded.output(name) for name in ("poor", "good")}))
     answer = ANALYSES["ranking"].result(study).answer
     assert answer.startswith("“good” is best") and "It beats the runner-up, “poor”" in answer
+
+
+def test_significance_tells_of_a_leak_that_changes_its_answer(sample):
+    test, train = sample.corpus.test, sample.corpus.train
+    leaky = Pairs([*train.source, *test.source[:150]], [*train.target, *test.target[:150]])
+    study = Study(replace(sample.corpus, train=leaky, systems={"good": noisy(test.target, 0.3, 1)}))
+    answer = ANALYSES["comparisons"].result(study).answer
+    assert re.fullmatch(
+        r"“good” is worse than TM .*Without the leaked test lines, “good” beats TM .*", answer
+    )
+    assert "leak" not in ANALYSES["comparisons"].result(sample).answer
 
 
 @pytest.mark.parametrize("name", ["gains", "arrows", "paired-scores", "head-to-head"])

@@ -11,10 +11,19 @@ from tmcore.analysis.evaluation import Evaluation
 from tmcore.analysis.needs import RIVAL, SYSTEM
 from tmcore.analysis.ranking import ranking as ranking_table
 from tmcore.analysis.standing import standing as standing_table
-from tmcore.analysis.verdicts import how_many_beat, quoted, sentence, who_fails
+from tmcore.analysis.verdicts import having, how_many_beat, quoted, sentence, who_fails
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
 from tmcore.plots.rows import misaligned_note
+
+
+def _without_leaks(view: View, test: str, systems: str) -> list[str]:
+    """Say how many systems beat the TM on the unleaked lines, if they are not the same as on all lines."""
+    table = standing_table(view.study, view.metric, test).set_index("system")
+    verdicts, tm = table["without_leaks"].dropna().to_dict(), leakage.best_unleaked_tm(view)
+    if not tm or having(verdicts, "better") == having(table["against_tm"].to_dict(), "better"):
+        return []
+    return [sentence(f"without the leaked test lines, {how_many_beat(verdicts, tm, systems)}")]
 
 
 def significance(view: View, test: str = "randomisation") -> str:
@@ -25,7 +34,12 @@ def significance(view: View, test: str = "randomisation") -> str:
     by_system = table.set_index("system")["verdict"]
     verdicts = {name: by_system[name] for name in view.ranked_systems if name in by_system}
     tested = {name: verdict for name, verdict in verdicts.items() if verdict in comparison.VERDICTS}
-    said = [sentence(how_many_beat(tested, view.against)), *who_fails(tested, "it")] if tested else []
+    systems = "aligned systems" if "misaligned" in verdicts.values() else "systems"
+    said = (
+        [sentence(how_many_beat(tested, view.against, systems)), *who_fails(tested, "it")] if tested else []
+    )
+    if tested and view.against in view.study.tms:
+        said += _without_leaks(view, test, systems)
     for verdict, reason in ("misaligned", "a misaligned output"), ("no score", "a missing score"):
         if names := [name for name in verdicts if verdicts[name] == verdict]:
             said.append(f"Because of {reason} there is no verdict on {quoted(names, 3)}.")
@@ -75,9 +89,21 @@ def _best_against_runner_up(view: View, table: pd.DataFrame) -> str:
     on_top = sum(row["cluster"] == 1 for row in ranked)
     if on_top > (1 if best["beats next"] else 2):
         said += f" The top cluster holds {on_top} systems."
-    if unranked := len(table) - len(ranked):
-        said += f" Not ranked, for a misaligned output or a missing score: {unranked} of {len(table)}."
     return said
+
+
+def _unranked(view: View, table: pd.DataFrame) -> list[str]:
+    """Say how many systems have no rank, and why. One of them might be the best."""
+    unscored = table["rank"].isna() & ~table["misaligned"]
+    reasons = [
+        (table["misaligned"].sum(), "is misaligned, so it is", "are misaligned, so they are"),
+        (unscored.sum(), f"has no {view.label} score, so it is", f"have no {view.label} score, so they are"),
+    ]
+    return [
+        f"{count} of the {len(table)} systems {one if count == 1 else several} not ranked."
+        for count, one, several in reasons
+        if 0 < count < len(table)
+    ]
 
 
 @analysis(Section.SIGNIFICANCE, needs={SYSTEM}, quotes_text=False, in_report=True)
@@ -92,7 +118,7 @@ def ranking(study: Evaluation, view: View) -> Result:
         "Their intervals may still overlap, since the test compares them on the same sentences. p is how "
         f"often chance alone would give so large a lead over the next system.{misaligned_note(study)}"
     )
-    answer = _best_against_runner_up(view, table)
+    answer = " ".join([*_unranked(view, table), _best_against_runner_up(view, table)])
     return Result(table, answer, caption, partial(plots.ranking, study, view.metric), overview)
 
 

@@ -30,7 +30,7 @@ def _tm_for(view: View, by: str) -> str | None:
     return view.tm if by == "match" else None
 
 
-def _lead_by_group(view: View, table: pd.DataFrame, unit: str) -> str:
+def _lead_by_group(view: View, table: pd.DataFrame, title: str, unit: str) -> str:
     """Say where the best system leads the TM. `unit` follows each group's name."""
     table = table[~table["name"].isin(misaligned(view.study))]
     signed = table.assign(
@@ -42,15 +42,18 @@ def _lead_by_group(view: View, table: pd.DataFrame, unit: str) -> str:
     best = signed.groupby(["group", "kind"], sort=False)["score"].max().unstack(sort=False)
     if len(best.columns) == 1:
         scores = best.iloc[:, 0]
-        return f"Scores are best for {scores.idxmax()} and worst for {scores.idxmin()}."
+        return f"By {title}, scores are best for {scores.idxmax()} and worst for {scores.idxmin()}."
     lead, places = best["system"] - best["TM"], view.decimals
     behind = lead.index[lead <= 0].tolist()
+    if len(behind) == len(lead):
+        return f"By {title}, no system leads the TM in any group."
     if behind:
-        return f"No system beats the TM in {'any group' if len(behind) == len(lead) else listed(behind)}."
+        return f"By {title}, no system leads the TM in {len(behind)} of {len(lead)} groups: {listed(behind)}."
     if len(lead) == 1:
-        return f"The best system leads the TM by {lead.max():.{places}f} {view.label}."
+        margin = f"{lead.max():.{places}f} {view.label}"
+        return f"By {title} there is one group, where the best system leads the TM by {margin}."
     return (
-        f"The best system leads the TM in every group: most for {lead.idxmax()} "
+        f"By {title}, the best system leads the TM in every group: most for {lead.idxmax()} "
         f"({lead.max():.{places}f} {view.label}), least for {lead.idxmin()} ({lead.min():.{places}f})."
     )
 
@@ -87,7 +90,7 @@ def slices(
     counted_in = (unit or grouped.length_unit(study)) if by == "length" else ""
     return Result(
         table,
-        f"By {title}: {_lead_by_group(view, table, counted_in)}",
+        _lead_by_group(view, table, title, counted_in),
         f"{view.label} by {title}. n is the number of sentences in a group. Blue is ahead of the group's "
         f"{'best TM' if study.tms else 'median system'}, and orange is behind it.{misaligned_note(study)}",
         partial(plots.slices, study, *arguments),

@@ -1,6 +1,6 @@
 """Figures of corpus scores. A mark's `customdata` is the name of its TM or system."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,13 @@ _BAND = faded(GREY, 0.16)
 
 def score_text(score: float, decimals: int) -> str:
     return "–" if np.isnan(score) else f"{score:z.{decimals}f}"
+
+
+def score_column(scores: Iterable[float], decimals: int) -> list[str]:
+    """Scores whose decimal points line up when they are set one under the other."""
+    texts = [score_text(score, decimals) for score in scores]
+    width = max(map(len, texts), default=0)
+    return [text.rjust(width, "\N{FIGURE SPACE}") for text in texts]
 
 
 def _tooltips(table: pd.DataFrame, decimals: int) -> list[str]:
@@ -103,7 +110,8 @@ def baselines(study: Evaluation, metric: str = "chrf") -> go.Figure:
         orientation="h",
         width=0.62,
         marker_color=[
-            faded(QUIET, 0.3) if name in slipped else colour(study, name, chosen) for name in names
+            colour(study, name, chosen) if name in chosen else faded(QUIET, 0.25 if name in slipped else 0.7)
+            for name in names
         ],
         marker_line_width=0,
         error_x=error_bars(shown["score"], shown["low"], shown["high"]) | {"color": INK},
@@ -112,7 +120,7 @@ def baselines(study: Evaluation, metric: str = "chrf") -> go.Figure:
         hoverinfo="text",
         showlegend=False,
     )
-    add_row_texts(figure, [score_text(score, view.decimals) for score in shown["score"]])
+    add_row_texts(figure, score_column(shown["score"], view.decimals))
     _add_floor_band(figure, view, shown["high"])
     _add_tm_line(figure, view, ORANGE)
     if study.tms:
@@ -149,7 +157,7 @@ def ranking(study: Evaluation, metric: str = "chrf") -> go.Figure:
         hoverinfo="text",
         showlegend=False,
     )
-    texts, bands = [score_text(score, view.decimals) for score in table["score"]], []
+    texts, bands = score_column(table["score"], view.decimals), []
     for cluster, rows in table.reset_index().groupby("cluster").groups.items():
         for row in rows:
             texts[row] += f"   cluster {cluster}"

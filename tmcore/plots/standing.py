@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from tmcore.analysis.standing import standing
 from tmcore.analysis.view import View
 from tmcore.plots.rows import add_row_texts
-from tmcore.plots.scores import baseline_names, score_text
+from tmcore.plots.scores import baseline_names, score_column
 
 _AGAINST_TM = {
     "better": "beats the TM",
@@ -33,7 +33,7 @@ def add_standing(figure: go.Figure, view: View) -> None:
         system: _in_words(*verdicts) for system, *verdicts in standing(view.study, view.metric).to_numpy()
     }
     names = baseline_names(view)
-    scores = (score_text(score, view.decimals) for score in view.study.corpus_scores(view.metric, names))
+    scores = score_column(view.study.corpus_scores(view.metric, names), view.decimals)
     add_row_texts(
         figure,
         [f"{score}   {said.get(name, '')}".rstrip() for name, score in zip(names, scores, strict=True)],

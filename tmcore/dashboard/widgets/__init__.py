@@ -22,6 +22,7 @@ from tmcore.dashboard.widgets.frame import (
     showing_errors,
     unfolded,
 )
+from tmcore.dashboard.widgets.leaks import show_leak_notice
 from tmcore.dashboard.widgets.prose import answer, remarks, show_caption
 from tmcore.dashboard.widgets.results import result_of, show_clickable, show_folded, show_result
 from tmcore.dashboard.widgets.tables import (
@@ -57,6 +58,7 @@ __all__ = [
     "show_clickable",
     "show_figure",
     "show_folded",
+    "show_leak_notice",
     "show_links",
     "show_open_tab",
     "show_result",
