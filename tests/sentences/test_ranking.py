@@ -1,5 +1,4 @@
 import random
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -56,9 +55,8 @@ def test_significance_tells_of_a_leak_that_changes_its_answer(sample):
     leaky = Pairs([*train.source, *test.source[:150]], [*train.target, *test.target[:150]])
     study = Study(replace(sample.corpus, train=leaky, systems={"good": noisy(test.target, 0.3, 1)}))
     answer = ANALYSES["comparisons"].result(study).answer
-    assert re.fullmatch(
-        r"“good” is worse than TM .*Without the leaked test lines, “good” beats TM .*", answer
-    )
+    assert answer.startswith("“good” is worse than TM")
+    assert "Without the leaked test lines, “good” beats TM" in answer
     assert "leak" not in ANALYSES["comparisons"].result(sample).answer
 
 

@@ -57,7 +57,7 @@ def test_search_ignores_accents_and_apostrophes_unless_asked(text, query, loosel
         ({"text": "a'li"}, [1]),
         ({"text": "a'li", "exact": True}, []),
         ({"text": "maria"}, [2]),
-        ({"text": "secreto"}, [1]),  # the TM's match is shown
+        ({"text": "secreto"}, [1, 4]),  # the match of both lines, which is shown
         ({"text": "hidden"}, []),  # a folded system is not
         ({"flags": ("loop", "number")}, [3, 4]),
         ({"labels": (("topic", ("a", "c")),)}, [1, 3, 4]),

@@ -35,11 +35,10 @@ def significance(view: View, test: str = "randomisation") -> str:
     verdicts = {name: by_system[name] for name in view.ranked_systems if name in by_system}
     tested = {name: verdict for name, verdict in verdicts.items() if verdict in comparison.VERDICTS}
     systems = "aligned systems" if "misaligned" in verdicts.values() else "systems"
-    said = (
-        [sentence(how_many_beat(tested, view.against, systems)), *who_fails(tested, "it")] if tested else []
-    )
-    if tested and view.against in view.study.tms:
-        said += _without_leaks(view, test, systems)
+    said = []
+    if tested:
+        said += [sentence(how_many_beat(tested, view.against, systems)), *who_fails(tested, "it")]
+        said += _without_leaks(view, test, systems) if view.against in view.study.tms else []
     for verdict, reason in ("misaligned", "a misaligned output"), ("no score", "a missing score"):
         if names := [name for name in verdicts if verdicts[name] == verdict]:
             said.append(f"Because of {reason} there is no verdict on {quoted(names, 3)}.")

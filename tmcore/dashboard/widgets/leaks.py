@@ -18,9 +18,7 @@ def show_leak_notice(study: Study) -> None:
     if left_out := len(study.whole.lines) - len(study.lines):
         said, label = f"This page leaves out {counted(left_out, 'leaked test line')}.", "Put them back"
     elif (share := run(leak_share, study)) >= LARGE:
-        said = (
-            f"The scores on this page include the {share:.0%} of test lines that leak, which flatters the TM."
-        )
+        said = f"This page’s scores include the {share:.0%} of test lines that leak, which flatters the TM."
         label = "Leave them out"
     else:
         return
