@@ -28,6 +28,14 @@ def click(visitor, name):
     visitor.settle()
 
 
+def remove(visitor, name):
+    row = visitor.page.get_by_test_id("stHorizontalBlock").filter(
+        has=visitor.page.get_by_text(name, exact=True)
+    )
+    row.get_by_role("button", name="Remove").click()
+    visitor.settle()
+
+
 def start_study(visitor, address, files=FILES):
     visitor.visit(f"{address}/data")
     click(visitor, "New study")
