@@ -43,7 +43,7 @@ def browser():
 
 
 class Visitor:
-    """One browser profile. A test fails if it asks for anything outside the dashboard."""
+    """One browser profile. A test fails if it asks for another site, or for /x, as hostile text would."""
 
     def __init__(self, browser, has_key):
         viewport = {"width": 1400, "height": 1600}
@@ -95,7 +95,7 @@ def new_visitor(browser):
     for visitor in visitors:
         visitor.page.context.close()
         own = ("http://127.0.0.1", "blob:", "data:")
-        assert [url for url in visitor.requests if not url.startswith(own) or "127.0.0.1:9/" in url] == []
+        assert [url for url in visitor.requests if not url.startswith(own) or url.endswith("/x")] == []
 
 
 @pytest.fixture

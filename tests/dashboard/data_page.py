@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-HOSTILE = "<b>x</b> ![](http://127.0.0.1:9/x) :red[50%] & _a_"
+HOSTILE = "<b>x</b> ![](/x) :red[50%] & _a_"
 FILES = {
     "study.toml": 'name = "doors"\nsource_lang = "en"\ntarget_lang = "de"\n',
     "train.en": "the red door\na blue cup\nPRIVATE words\nPRIVATE words\n",
