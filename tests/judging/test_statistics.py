@@ -69,6 +69,7 @@ def test_a_sentence_counts_once_however_many_judge_it(study):
     assert total[["sentences", "prefer system", "prefer against", "split"]].tolist() == [3, 1, 1, 1]
 
 
+@pytest.mark.slow
 def test_the_crossing_is_that_of_logistic_regression_and_its_interval_covers_the_truth():
     from scipy.optimize import minimize
 

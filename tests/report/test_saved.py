@@ -19,7 +19,6 @@ from tmcore.corpus.sources import in_memory
 from tmcore.errors import InputError
 from tmcore.report.page import report_bytes
 from tmcore.report.summary import summary
-from tmcore.retrieval import search
 from tmcore.study import Annotations, Settings, Study
 
 
@@ -35,6 +34,7 @@ def with_json(**changes):
     return lambda content: json.dumps(json.loads(content) | changes)
 
 
+@pytest.mark.slow
 def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, monkeypatch):
     study = sample.with_settings(match="chrf++", threshold=20.0)
     study.annotations = Annotations({1, 200}, {3: "two\nlines"}, "Title", "Summary", {"factors": ["a"]})
@@ -46,7 +46,7 @@ def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, mo
 
     monkeypatch.setenv("TMLENS_CACHE", str(tmp_path / "empty"))
     monkeypatch.setattr(Results, "put", lambda *_: pytest.fail("a result was computed again"))
-    monkeypatch.setattr(search, "_Searcher", lambda *_: pytest.fail("a search was run again"))
+    monkeypatch.setattr(memories, "search", lambda *_, **__: pytest.fail("a search was run again"))
     reopened = Study.load(tmp_path / "a.tmlens")
     assert vars(reopened.corpus) | {"read_from": 0} == vars(study.corpus) | {"read_from": 0}
     assert (reopened.settings, reopened.annotations) == (study.settings, study.annotations)
@@ -56,6 +56,7 @@ def test_it_reopens_with_equal_results_and_computes_nothing(sample, tmp_path, mo
     assert report_bytes(reopened, ["ter"]) == report
 
 
+@pytest.mark.slow
 def test_odd_text_survives_and_no_path_is_written(hostile, tmp_path):
     corpus = replace(
         hostile.corpus,
@@ -74,6 +75,7 @@ def test_odd_text_survives_and_no_path_is_written(hostile, tmp_path):
         assert not any(b"/home/private" in packed.read(name) for name in packed.namelist())
 
 
+@pytest.mark.slow
 def test_it_holds_slow_scores_but_nothing_of_a_study_that_shares_its_results(version_1, monkeypatch):
     study = Study.load(version_1)
     study.scores(["ter"])
@@ -110,6 +112,7 @@ def test_version_1_keeps_its_searches(version_1, monkeypatch):
     assert Study.load(version_1).output("Oracle (all)")
 
 
+@pytest.mark.slow
 def test_its_results_never_enter_the_disk_cache(version_1, tmp_path, monkeypatch):
     monkeypatch.setenv("TMLENS_CACHE", str(tmp_path))
     study = Study.load(version_1)
@@ -118,6 +121,7 @@ def test_its_results_never_enter_the_disk_cache(version_1, tmp_path, monkeypatch
     assert cache_size() == 0
 
 
+@pytest.mark.slow
 def test_commands_take_it_as_a_study(tmlens, version_1, tmp_path):
     def run(*arguments):
         return json.loads(tmlens("run", *arguments, "--json").stdout)

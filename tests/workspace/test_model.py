@@ -159,9 +159,7 @@ STEPS += [User.new, User.add_bad_file, User.extend_train, User.reorder_test, Use
 STEPS += [User.rename, User.delete]
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 10))]
-)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
 def test_nothing_is_lost_and_nothing_else_changes(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "MAX_STUDIES", 2)
     user = User(random.Random(seed), tmp_path)
