@@ -81,7 +81,7 @@ def _split_lines(name: str, data: bytes, codec: str) -> list[str]:
 def _layout_of(head: str) -> str:
     if sgml.START.match(head):
         return "sgml"
-    if len(logs.FAIRSEQ_LINE.findall(head)) > 1:
+    if "\t" in head and len(logs.FAIRSEQ_LINE.findall(head)) > 1:
         return "fairseq"
     lines = [line for line in head.replace("\r", "\n").split("\n")[:200] if line.strip()]
     if lines and all(map(logs.NBEST_LINE.fullmatch, lines[:2])):
