@@ -56,7 +56,7 @@ def match(
     from tmcore.corpus.memory import load_memory, read_sources
     from tmcore.corpus.sources import as_text, in_memory
     from tmcore.files import lines_to_bytes
-    from tmcore.report.summary import records, to_json
+    from tmcore.plain_data import records, to_json
     from tmcore.report.tables import TABLE_FORMATS, table_bytes
     from tmcore.study import Study
 
