@@ -51,7 +51,7 @@ def _experiments(
 def _as_json(experiment: Experiment) -> dict[str, Any]:
     from tmcore.analysis import factors
     from tmcore.analysis.factors import findings, ranks
-    from tmcore.report.summary import records
+    from tmcore.plain_data import records
 
     study = experiment.study
     return {
@@ -124,7 +124,7 @@ def schemes(
     """Rank enrichment schemes, or any systems, and compare them by factor. STUDY may be a score table."""
     from tmcore.analysis.factors.files import read_factors
     from tmcore.analysis.factors.sources import data_file
-    from tmcore.report.summary import to_json
+    from tmcore.plain_data import to_json
 
     own = read_factors(data_file(factors)) if factors else {}
     with options.working():
