@@ -9,7 +9,8 @@ import numpy as np
 import regex
 
 from tmcore.languages import WORD
-from tmcore.metrics.symbols import AT_SPACES, WORDS_AND_MARKS, Vocabulary, lowercased_words, offsets_of, words
+from tmcore.metrics.cutting import lowercased_words_and_marks
+from tmcore.metrics.symbols import AT_SPACES, Vocabulary, offsets_of, words
 
 NO_GROUP = -1  # of a query that is not in the memory, and so may retrieve anything
 UNUSABLE = -2  # of a memory entry that nothing may retrieve
@@ -49,7 +50,7 @@ class Words:
         if tokenised:
             text = words(list(map(str.lower, sentences)), AT_SPACES, vocabulary)
         else:
-            text = lowercased_words(sentences, WORDS_AND_MARKS, vocabulary)
+            text = lowercased_words_and_marks(sentences, vocabulary)
         self.vocabulary = {word: number for number, word in enumerate(vocabulary)}
         self.ids = text.values.astype(np.int32) - 1
         self.lengths, self.offsets = text.lengths, text.offsets
