@@ -3,7 +3,7 @@ import zipfile
 from playwright.sync_api import expect
 
 FILES = {
-    "train.en": "my old dog barks\nshe sleeps <b>outside</b> ![](http://127.0.0.1:9/x)\n",
+    "train.en": "my old dog barks\nshe sleeps <b>outside</b> ![](/x)\n",
     "train.de": "mein alter Hund bellt\nsie schläft draußen\n",
     "test.en": "an old dog\nnothing alike\n",
     "test.de": "ein alter Hund\nnichts\n",

@@ -1,15 +1,16 @@
 import random
 from dataclasses import replace
+from importlib.util import find_spec
 
 import pytest
-import torch
 
 from tmcore.corpus import Corpus, Pairs
 from tmcore.files import write_lines
-from tmcore.nmt.model import Translator
 from tmcore.nmt.presets import PRESETS
 from tmcore.nmt.task import TaskMaker
-from tmcore.nmt.training import Trainer
+
+if not find_spec("torch"):
+    collect_ignore = ["test_gpu.py", "test_model.py", "test_on_a_gpu.py", "test_sweep.py"]
 
 
 def toy_pairs(count, seed):
@@ -49,6 +50,11 @@ def quick():
 
 @pytest.fixture(scope="session")
 def start_training():
+    import torch
+
+    from tmcore.nmt.model import Translator
+    from tmcore.nmt.training import Trainer
+
     def start(corpus, preset, seed=1):
         sources = {name: pairs.source for name, pairs in corpus.splits.items()}
         task = TaskMaker(corpus, preset.max_vocabulary).task(sources)
