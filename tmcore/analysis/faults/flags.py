@@ -29,8 +29,8 @@ _LENGTH_FACTOR = 2
 _LENGTH_PADDING = 10  # characters, so that `Yes` beside `Absolutely` is not too short
 _USUAL_SCRIPT = 0.1  # the share of the references' letters from which a script is theirs
 _ONE_SCRIPT = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "HALFWIDTH": "CJK", "IDEOGRAPHIC": "CJK"}
-_NUMBER = re.compile(r"\d+")
-_GROUPED_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?:[.,'’٬]\d{3})+(?!\d)")
+_NUMBER = re.compile(r"\d\d*")  # `re` skips ahead to a plain first digit, but not to \d+
+_GROUPED_NUMBER = re.compile(r"\d(?<!\d\d)\d{0,2}(?:[.,'’٬]\d{3})+(?!\d)")
 
 
 class Flagger:

@@ -20,7 +20,7 @@ _MIN_LINES = 6
 _STANDARD_ERRORS = 6  # so many, because every shift is tried and neighbouring lines are alike
 _NUMBERS_UP_TO_LINES = 20_000  # in a longer file, lengths alone tell enough
 _EVIDENCE_PER_LINE = 0.1  # what a shifted line must gain, on average, to extend a run
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d\d*")  # `re` skips ahead to a plain first digit, but not to \d+
 
 
 @dataclass(frozen=True)
