@@ -36,7 +36,8 @@ def run(
 
     def prepare() -> Printers:
         from tmcore.analysis.comparison import TESTS
-        from tmcore.report.summary import result_files, results_folder, summary, to_json
+        from tmcore.plain_data import to_json
+        from tmcore.report.summary import result_files, results_folder, summary
 
         check_choice("test", significance, TESTS)
         with options.working():

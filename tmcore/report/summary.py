@@ -1,12 +1,9 @@
 """A study's main results as plain data, and as the files that `tmlens run --out` writes."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from tmcore.analysis.headline import headline
 from tmcore.analysis.verdict import verdict_without_leaks
@@ -15,13 +12,9 @@ from tmcore.corpus.archive import SUFFIX
 from tmcore.errors import InputError
 from tmcore.files import lines_to_bytes
 from tmcore.output_folder import OutputFolder
+from tmcore.plain_data import records, to_json
 from tmcore.report.tables import labelled, table_bytes
 from tmcore.study import Study
-
-
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows with unrounded numbers, and None for a missing one."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, Any]:
@@ -67,10 +60,6 @@ def _scores(study: Study, metrics: Sequence[str], test: str) -> dict[str, Any]:
             "scores": [row for rows in without_leaks for row in rows],
         },
     }
-
-
-def to_json(data: object) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
 
 
 def tm_outputs(study: Study) -> dict[str, bytes]:
