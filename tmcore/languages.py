@@ -17,8 +17,11 @@ DICTIONARY_WORD = regex.compile(rf"{_LETTER}+(?:\p{{P}}{_LETTER}+)*|[{_UNSPACED}
 # For RE2: a run of letters that both patterns take as one word.
 SPACED_LETTERS = rf"[^\P{{L}}{_UNSPACED}]+"
 
+_FLORES_VARIETY = r"simpl|trad|[a-z]{4}\d{4}"  # as in zho_simpl and cat_Latn_vale1252
 # A region or script. Lower-case regions are listed, since `en-de` is a pair and `pt-br` is not.
-SUBTAG = r"(?:[A-Z]{2}|419|br|us|gb|cn|tw|hk|mx|[A-Z][a-z]{3}|latn|cyrl|arab|han[st]|deva)"
+SUBTAG = (
+    rf"(?:{_FLORES_VARIETY}|[A-Z]{{2}}|419|br|us|gb|cn|tw|hk|mx|[A-Z][a-z]{{3}}|latn|cyrl|arab|han[st]|deva)"
+)
 _CODE = re.compile(rf"(?:[a-z]{{2,3}}|[A-Z]{{2,3}})(?:[-_]{SUBTAG})*")
 
 
@@ -57,8 +60,8 @@ def is_language(text: str) -> bool:
     if _CODE.fullmatch(text):
         import langcodes
 
-        return text.lower() == "jp" or langcodes.tag_is_valid(text)
-    return len(text) > 3 and text.isalpha() and bool(_standard_code(text.lower()))
+        return text.lower() == "jp" or langcodes.tag_is_valid(re.sub(f"_({_FLORES_VARIETY})$", "", text))
+    return len(text) > 3 and text.replace(" ", "").isalpha() and bool(_standard_code(text.lower()))
 
 
 def is_major_language(text: str) -> bool:
@@ -68,6 +71,11 @@ def is_major_language(text: str) -> bool:
 
 def same_tag(a: str, b: str) -> bool:
     return _parsed(a) == _parsed(b)
+
+
+def is_other_code(a: str, b: str) -> bool:
+    """Whether these are two codes that ISO 639 tells apart and `same_tag` does not, such as prs and fas."""
+    return len(a) == len(b) and a.lower()[:3] != b.lower()[:3] and same_tag(a, b)
 
 
 def same_language(a: str, b: str) -> bool:
@@ -100,6 +108,13 @@ def base_language(tag: str | None) -> str:
 
     code = _parsed(tag or "")[0]
     return str(MACROLANGUAGES.get(code, code))
+
+
+def is_related(a: str, b: str) -> bool:
+    """Whether one is a macrolanguage and the other a lesser member of it, as `Quechua` and `quy` are."""
+    codes = _parsed(a)[0], _parsed(b)[0]
+    macro, member = sorted(codes, key=lambda code: code != base_language(a))
+    return len(member) == 3 and macro != member and base_language(member) == macro
 
 
 def is_unspaced(segments: Sequence[str]) -> bool:

@@ -2,7 +2,8 @@
 
 `test.en=S` is a text file, and `t.csv=source:S,mt:A` a table. S and R are the test source and its reference,
 R2 a second reference, F a translation into another language, and A, B and C outputs. ts and tt are the sides
-of train, us and ut those of more training data, ds and dt those of dev, and os and ot those of another test set.
+of train, us and ut those of more training data, ds and dt those of dev, and os and ot those of another
+test set.
 """
 
 import json

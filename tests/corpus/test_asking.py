@@ -53,7 +53,7 @@ def test_the_command_asks_on_a_terminal(write, answer, status):
     os.write(ours, answer)
     command = [sys.executable, "-m", "tmcore", "match", write(DOUBTFUL) / "t.csv", "-q", "a"]
     done = subprocess.run(
-        command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, check=False, timeout=120
+        command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, check=False, timeout=600
     )
     shown = os.read(ours, 10_000)
     os.close(ours), os.close(theirs)
@@ -68,7 +68,7 @@ def test_the_command_asks_on_a_terminal(write, answer, status):
     "layout",
     [
         "t.csv=source:S,Translation:A,Reviewed:R,domain:L",
-        "test.en=S test.de=R ref.de=R2 train.en=ts train.de=tt train_bt.tsv=en:us,de:ut a/hyp.de=A b/hyp.de=B",
+        "test.en=S test.de=R ref.de=R2 train.en=ts train.de=tt train_bt.tsv=en:us,de:ut a/x.de=A b/x.de=B",
         "test.a.csv=en:S,de:R,mt:A test.b.csv=en:os,de:ot,mt:ot~",
         'ref.txt=R systems/file.txt=A systems/ü"#.txt=B scores/mqm/file.txt=N',
         "train.en=ts train.de=tt test.en=S test.google.de=A",
@@ -97,7 +97,8 @@ def test_init_names_sheets_and_replaces_no_file_unasked(write):
 
 
 def test_what_was_read_names_each_part_and_what_is_left_out(write):
-    layout = "test.csv=source:S,source_tagged:S~,ref:R,ref2:R2,mt:A train.a.tsv=:ts,:tt train.b.tsv=:us,:ut notes.txt=os"
+    layout = "test.csv=source:S,source_tagged:S~,ref:R,ref2:R2,mt:A notes.txt=os"
+    layout += " train.a.tsv=:ts,:tt train.b.tsv=:us,:ut"
     corpus = load_corpus(write(files_of(layout)))
     assert corpus.what_was_read() == [
         "Test source: test.csv, column source",

@@ -114,7 +114,8 @@ def test_a_wrong_benchmark_file_is_explained(write, content, message):
 
 
 def test_a_folder_of_studies(write):
-    layout = "en-de/test.en=S en-de/test.de=R en-de/systems/a.de=A hau/train.tsv=en:ts,ha:tt hau/test.tsv=en:S,ha:F"
+    layout = "en-de/test.en=S en-de/test.de=R en-de/systems/a.de=A"
+    layout += " hau/train.tsv=en:ts,ha:tt hau/test.tsv=en:S,ha:F"
     folder = write(files_of(f"{layout} en-fr/train.en=ts notes.txt=A plots/a.txt=B"))
     benchmark = find_benchmark(folder)
     good, bad, table = benchmark.directions

@@ -1,8 +1,9 @@
-"""Folders and tables as people have them: what loads unasked, and what asks. `layouts.py` has the shorthand."""
+"""Folders and tables as people have them: what loads, and what asks. `layouts.py` has the shorthand."""
 
 import pytest
 
 from tests.corpus.layouts import files_of, outcome
+from tmcore.corpus import load_corpus
 
 TEST, TRAIN = "test.en=S test.de=R", "train.en=ts train.de=tt"
 
@@ -41,6 +42,16 @@ t.csv=source:S,target:R,mt:A,comment:B -> S>R A
 t.csv=reference:R,hypothesis:A -> ->R A
 t.csv=source:S,translation:R,nllb:A,my_model:B -> S>R A B
 t.jsonl=lp:L,source:S,target:R,mt:A -> S>R A
+t.csv=source:S,target:R,with_context:A,gpt4_prompt2:B,prompt:C -> S>R A B
+t.csv=Source·language:S,Target·language:R,MT:A -> S>R A
+t.csv=Source:S,Gold·standard:R,System·A:A,System·B:B -> S>R A B
+t.csv=English:S,German:R,Gloss:C,IPA:F,NLLB:A -> S>R A
+t.csv=Source:B,English:S,German:R,MT:A -> asks: S>R A
+t.csv=English:S,German:A,Native·speaker:R -> asks: S>R A
+t.csv=Source:S,Target:A,Reviewer:R -> asks: S>R A
+train.csv=source:ts,translated_text:tt test.csv=source:S,translated_text:R hyp.txt=A -> ts>tt S>R A
+train.jsonl=input:ts,response:tt test.jsonl=input:S,response:R hyp.txt=A -> ts>tt S>R A
+train.de-en.tsv=:tt,:ts test.de-en.tsv=:R,:S hyp.de=A -> ts>tt S>R A
 t.csv=source:S,translation:A,mine:B -> asks: S>A B
 t.csv=source:S,Translation:A,Corrected:R -> asks: S>R A
 t.csv=source:S,target:A,post-edited:R -> asks: S>R A
@@ -101,6 +112,19 @@ test.de=R systems/a.de=A -> ->R A
 {TRAIN} test.en=S systems/a.de=A -> asks: ts>tt S>- A
 {TRAIN} test.en=S test.mine.de=A -> asks: ts>tt S>A
 {TRAIN} test.en=S mine.txt=A -> ts>tt S>- A
+{TRAIN} test.en=S run1/test.de=A -> asks: ts>tt S>A
+{TRAIN} dev.en=S dev.de=R dev.hyp.de=A -> asks: ts>tt S>R A
+{TEST} aya.txt=A test_big.txt=B test.bem=F -> S>R A B
+{TEST} gen.out.sys=A gen.out.ref=R~ -> S>R A
+{TEST} outputs/a.src=S outputs/a.ref=R outputs/a.hyp=A -> S>R A
+{TEST} systems/a.de=A systems/a.fr=F -> S>R A
+gen.out.sys=A gen.out.ref=R -> ->R A
+outputs/src.txt=S outputs/ref.txt=R outputs/hyp.txt=A -> S>R A
+outputs/a.jsonl=src:S,ref:R,hyp:A outputs/b.jsonl=src:S,ref:R,hyp:B -> S>R A B
+test.csv=en:S,de:R test_predictions.csv=en:S,de:A -> S>R A
+source.txt=S reference_de.txt=R reference_fr.txt=F output_de.txt=A output_fr.txt=B -> S>R A
+de/test.src=S de/test.tgt=R de/hyp.txt=A fr/test.src=S fr/test.tgt=F fr/hyp.txt=B -> S>R A
+french/test.csv=source:S,target:F,mt:B german/test.csv=source:S,target:R,mt:A -> S>R A
 """)
 def test_references_and_outputs(write, layout, expected):
     assert outcome(write(files_of(layout)), "en", "de") == expected
@@ -132,6 +156,13 @@ def test_references_and_outputs(write, layout, expected):
 {TRAIN} flores/test.en=S flores/test.de=R ntrex/test.en=os ntrex/test.de=ot -> asks: ts>tt S>R
 {TRAIN} museum.en=S museum.de=R -> asks: ts>tt S>R
 {TRAIN} museum.en=S museum.de=R hyp.de=A -> ts>tt S>R A
+{TEST} {TRAIN} train.all.en=ts+S train.all.de=tt+R -> asks: ts>tt S>R
+{TEST} {TRAIN} train_test.en=ts+S train_test.de=tt+R -> asks: ts>tt S>R
+{TEST} {TRAIN} train.tsv=:tt,:ts test.tsv=:R,:S -> ts>tt S>R
+{TEST} hyp.de=A vocab.en=us vocab.de=ut mono.en=ts mono.de=ot codes.tsv=:N,:L -> S>R A
+{TRAIN} test.a.en=os test.a.de=ot test.b.en=S test.b.de=R hyp.de=A -> asks: ts>tt S>R A
+{TRAIN} a.test.en=B a.test.de=C b.test.en=S b.test.de=R b.test.hyp.de=A -> asks: ts>tt S>R A
+raw/test.en=S raw/test.de=R prep/test.en=S~ prep/test.de=R~ hyp.de=A -> S>R A
 memory.tsv=en:ts,de:tt results.csv=en:S,de:R,mine:A -> ts>tt S>R A
 pairs.tsv=en:ts,de:tt results.csv=en:S,de:R,mine:A -> ts>tt S>R A
 """)
@@ -151,6 +182,10 @@ NTREX-128/newstest2019-src.eng.txt=S NTREX-128/newstest2019-ref.deu.txt=R
 opus.de-en-train.de=tt opus.de-en-train.en=ts opus.de-en-dev.de=dt opus.de-en-dev.en=ds
     opus.de-en-test.de=R opus.de-en-test.en=S -> ts>tt ds>dt S>R
 {TEST} Tatoeba.de-en.de=tt Tatoeba.de-en.en=ts Tatoeba.de-en.ids=us Tatoeba.de-en.xml=os -> ts>tt S>R
+{TEST} NLLB.de-en.en=ts NLLB.de-en.de=tt NLLB.de-en.scores=us -> ts>tt S>R
+deu-eng/train.src=tt deu-eng/train.trg=ts deu-eng/test.src=R deu-eng/test.trg=S -> ts>tt S>R
+newstest2014-deen-src.en=S newstest2014-deen-ref.de=R newstest2014-deen-src.de=ot newstest2014-deen-ref.en=os
+    hyp.de=A -> S>R A
 train.src=ts train.trg=tt train.id=us test.src=S test.trg=R test.id=L -> ts>tt S>R
 en-de_DE.jsonl=is_bad_source:N,source:S,target:R,original_target:R2
     en-fr_FR.jsonl=is_bad_source:N,source:S,target:F,original_target:B systems/a.txt=A -> S>R A
@@ -196,3 +231,34 @@ en-de/test.en=S en-de/test.de=R en-de/train.en=ts en-de/train.de=tt -> ts>tt S>R
 """)
 def test_languages_that_the_user_does_not_name(write, layout, expected):
     assert outcome(write(files_of(layout))) == expected
+
+
+@cases("""
+en tpi t.csv=English:S,Tok·Pisin:R,NLLB:A -> S>R A
+de hsb t.csv=German:S,Lower·Sorbian:F,Upper·Sorbian:R,NLLB:A -> S>R A
+es quy t.csv=Español:S,Quechua:R,NLLB:A -> S>R A
+es qu test.es=S test.quy=R hyp.txt=A -> S>R A
+es quy quechua-spanish/train.es=ts quechua-spanish/train.quy=tt aymara-spanish/train.es=us
+    aymara-spanish/train.aym=ut test.es=S test.quy=R test.aym=F -> ts>tt S>R
+eng zho_simpl eng.devtest=S zho_simpl.devtest=R zho_trad.devtest=F hyp.txt=A -> S>R A
+eng_Latn twi_Latn eng_Latn.devtest=S aka_Latn.devtest=F twi_Latn.devtest=R hyp.txt=A -> S>R A
+eng prs test-src.eng.txt=S test-ref.fas.txt=F test-ref.prs.txt=R hyp.txt=A -> S>R A
+en bem source.txt=S bem/reference.txt=R ace/reference.txt=F bem/nllb.txt=A ace/nllb.txt=B -> S>R A
+""")
+def test_languages_of_many_names_and_kinds(write, layout, expected):
+    source, target, files = layout.split(" ", 2)
+    assert outcome(write(files_of(files)), source, target) == expected
+
+
+@pytest.mark.parametrize("languages", [(), ("en", "de")])
+def test_an_output_named_after_its_source_is_told_by_its_text(write, languages):
+    files = {
+        "test.en": "The house is small.\nWe went to the market this morning.\n",
+        "test.de": "Das Haus ist klein.\nWir sind heute Morgen zum Markt gegangen.\n",
+        "test.en.out": "Das Haus ist winzig.\nWir gingen heute Morgen zum Markt.\n",
+    }
+    corpus = load_corpus(write(files), *languages)
+    assert (corpus.target_lang, [lines[0] for lines in corpus.systems.values()]) == (
+        "de",
+        ["Das Haus ist winzig."],
+    )

@@ -9,7 +9,7 @@ import unicodedata
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.corpus.writers import WRITERS, delimited, workbook
@@ -42,6 +42,7 @@ def normal(pairs):
 
 @pytest.mark.parametrize("name", WRITERS)
 @settings(max_examples=30)
+@example(pairs=[("w0w", "w00000ក㐀㐀㐀w")], suffix="")  # the first could pass for a code
 @given(pairs=PAIRS, suffix=st.sampled_from(["", ".gz", ".bz2", ".xz", ".zip"]))
 def test_written_then_read(one, name, pairs, suffix):
     read = read_pairs(one(*packed(name, WRITERS[name](pairs), suffix)), source_lang="en", target_lang="fr")

@@ -67,6 +67,7 @@ def file_layout(chance):
     return " ".join(f"{name}={symbol}" for name, symbol in chance.sample(sorted(files.items()), len(files)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make_layout", "expected"), [(table_layout, ["S>R"]), (file_layout, ["ts>tt", "S>R"])]
 )

@@ -42,7 +42,11 @@ def fairseq_log(source=S):
         f"H-{n}\t-0.9\tworse\nD-{n}\t-0.9\tworse\n"
         for n in SHUFFLED
     )
-    return f"2024-01-01 | INFO | fairseq_cli.generate | start\n{''.join(entries)}Generate test with beam=5: BLEU4 = 1\n"
+    start, end = (
+        "2024-01-01 | INFO | fairseq_cli.generate | start\n",
+        "Generate test with beam=5: BLEU4 = 1\n",
+    )
+    return "".join([start, *entries, end])
 
 
 @pytest.mark.parametrize(
@@ -168,7 +172,7 @@ def test_tables_join_by_their_ids(write, ours, theirs, ids):
 def test_ids_that_do_not_match_are_refused(write):
     ids = [f"s{n}" for n in range(12)]
     files = {"test.csv": table("id,en,de", range(12), ids, S, R)}
-    with pytest.raises(InputError, match="lacks 1 of the ids in test.csv, such as s11"):
+    with pytest.raises(InputError, match=r"lacks 1 of the ids in test\.csv, such as s11"):
         read(write, files | {"systems/a.csv": table("id,mt", SHUFFLED, [*ids[:-1], "x"], A)})
     with pytest.raises(InputError, match="id s0 more than once"):
         read(write, {"systems/a.csv": table("id,mt", SHUFFLED, [*ids[:-1], "s0"], A)})
@@ -191,7 +195,8 @@ def test_a_null_reference_does_not_stop_outputs_from_being_ordered(write):
 
 def test_gettext(one):
     content = (
-        'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "one "\n"door"\nmsgid_plural "doors"\nmsgstr[0] "Tür"\nmsgstr[1] "Türen"\n\n'
+        'msgid ""\nmsgstr "Language: de\\n"\n\n'
+        'msgid "one "\n"door"\nmsgid_plural "doors"\nmsgstr[0] "Tür"\nmsgstr[1] "Türen"\n\n'
         '#, fuzzy\nmsgid "a"\nmsgstr "b"\n\nmsgid "new"\nmsgstr ""\n\n#~ msgid "old"\n#~ msgstr "alt"\n'
     )
     pairs = read_pairs(one("a.po", content))

@@ -9,6 +9,7 @@ from tmcore.languages import SUBTAG, is_among, is_language, same_tag
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"
 _TAG = rf"[^\W\d_]+(?:[-_]{SUBTAG}{_END})*"
 _PAIR = re.compile(rf"{_START}(?=(({_TAG})(?:[-_]to[-_]|[-_2])({_TAG})){_END})")
+_TWO_WORDS = re.compile(rf"{_START}(?=([^\W\d_]{{2,}} [^\W\d_]{{3,}}){_END})")
 
 
 def _without(text: str, start: int, end: int) -> str:
@@ -42,6 +43,9 @@ def language_in(text: str, known: Collection[str], is_header: bool = False) -> t
     unexplained = [token for token in words.tokens(text) if not words.is_common_word(words.word_of(token))]
     has_role = bool(words.split_in(text)) or words.kind_in(text) not in ("", "system", "labels")
     may_stand_alone = has_role or (is_header and not words.kind_in(text))
+    for match in _TWO_WORDS.finditer(text):  # such as Tok Pisin
+        if (is_header or has_role) and is_language(match[1]):
+            return match[1], _without(text, *match.span(1))
     found = []
     for match in re.finditer(f"{_START}{_TAG}{_END}", text):
         tag = match[0] if is_language(match[0]) else re.split("[-_]", match[0])[0]

@@ -106,6 +106,8 @@ def _sheet_of(inputs: Inputs, role: Role) -> Sheet:
 
 def read_scores(inputs: Inputs, role: Role) -> ScoreTable:
     sheet, metric = _sheet_of(inputs, role), metric_and_system(role)[0]
+    if not sheet.lines:
+        raise InputError(f"{role.place} holds no scores.")
     line, rater = (
         next(filter(header.fullmatch, sheet.columns), None) for header in (_LINE_HEADER, _RATER_HEADER)
     )

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
+from tmcore.corpus.formats.cells import are_codes, is_prose
 from tmcore.corpus.formats.sheet import Cells, Sheet
 from tmcore.errors import InputError
 
@@ -19,6 +20,21 @@ def _are_row_numbers(ids: Sequence[Hashable]) -> bool:
     return any(set(ids) == set(map(str, range(first, first + len(ids)))) for first in (0, 1))
 
 
+def _shared_keys(one: Sheet, other: Sheet) -> list[str]:
+    """A column of any name is an id where both tables have the same codes in it, such as `MAT 1:1`."""
+    keys = []
+    for name in [name for name in one.columns if name and name in other.columns]:
+        ours, theirs = (list(filter(None, sheet.columns[name])) for sheet in (one, other))
+        if (
+            are_codes(ours)
+            and not is_prose(ours)
+            and len(set(ours)) == len(ours)
+            and set(ours) == set(theirs)
+        ):
+            keys.append(name)
+    return keys
+
+
 def _id_columns(one: Sheet, other: Sheet) -> tuple[list[Cells], list[Cells], bool]:
     """Return the columns of ids that correspond, and whether they have the same names."""
     if one.ids and other.ids:
@@ -28,6 +44,8 @@ def _id_columns(one: Sheet, other: Sheet) -> tuple[list[Cells], list[Cells], boo
     )
     if shared := [name for name in ours if name in theirs]:
         return [ours[name] for name in shared], [theirs[name] for name in shared], True
+    if keys := _shared_keys(one, other):
+        return [one.columns[keys[0]]], [other.columns[keys[0]]], True
     return list(ours.values())[-1:], list(theirs.values())[-1:], False
 
 

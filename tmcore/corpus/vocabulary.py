@@ -27,10 +27,11 @@ _WORDS_BY_KIND = {
               "smt llm machine model translated response completion",
     "labels": "label labels domain domains doc docs docid docids document documents genre category topic",
     "reference": "reference references ref refs gold",
-    "human": "human truth groundtruth expected golden translator professional",
+    "human": "human truth groundtruth expected golden translator professional native",
     "postedit": "postedit postedited pe final",
-    "revised": "correct corrected correction edit edited revised revision reviewed actual approved validated",
-    "target": "target targets tgt trg",
+    "revised": "correct corrected correction edit edited revised revision reviewed actual approved validated "
+               "fixed checked verified proofread reviewer",
+    "target": "target targets tgt trg dst",
     "source": "source sources src input inputs original",
     "translation": "translation translations",
 }  # fmt: skip
@@ -45,7 +46,7 @@ _FURTHER_WORDS = {"second", "third", "extra", "other", "further", "additional", 
 _PROCESSING = {word: int(degree) for word, degree in _index({
     "1": "raw detok orig",
     "2": "tok tokenized tokenised lc lower lowercased norm normalized normalised tc true truecased "
-         "clean cleaned",
+         "clean cleaned processed preprocessed",
     "9": "bpe spm sp",
 }).items()}  # fmt: skip
 # Columns that tell about a sentence but are not one.
@@ -53,7 +54,10 @@ METADATA = {
     "id", "ids", "idx", "index", "key", "num", "number", "nr", "line", "row", "unnamed", "url", "date",
     "note", "notes", "comment", "comments", "status", "lang", "language", "locale", "meta", "align", "split",
     "context", "instruction", "prompt", "author", "file", "filename", "lp", "timestamp", "rater", "annotator",
+    "remark", "remarks", "gloss", "glosses", "morphemes", "ipa",
 }  # fmt: skip
+# These also name the conditions of an experiment, as in `with_context`.
+CONDITIONS = {"context", "prompt", "instruction", "lang", "language", "gloss", "glosses", "align"}
 TEXT_WORDS = {"text", "txt", "sentence", "sentences", "segment", "translation", "translations"}
 CORPUS_WORDS = {"corpus", "parallel", "bitext", "data", "all"}
 _FILLERS = {"set", "new", "old", "of", "and", "to", "mono", "sgm", "run"}
@@ -76,6 +80,7 @@ def tokens(text: str) -> list[str]:
     """`newsTest2019_src.de` is news, test2019, src, de."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
     joined = re.sub(r"(?<=post)[\W_](?=edit)|(?<=ground)[\W_](?=truth)|(?<=expected)[\W_]output", "", spaced)
+    joined = re.sub(r"(?<=gold)[\W_]standard", "", joined)
     return re.findall(r"[^\W_]+", joined)
 
 
@@ -94,6 +99,8 @@ def split_in(text: str) -> str:
 
 
 def kind_in(text: str) -> str:
+    if text.endswith(".ref"):  # such as fairseq's gen.out.ref
+        return "reference"
     found = {"system" if word in SYSTEM_NAMES else KINDS.get(word) for word in words(text)}
     return next((kind for kind in _WORDS_BY_KIND if kind in found), "")
 
@@ -106,7 +113,8 @@ def series_of(name: str) -> str:
 def unexplained(name: str, kind: str) -> tuple[str, ...]:
     """Return the words of a name that say more than its split and its kind do."""
     own = {"reference": ("reference", "human", "target"), "postedit": ("postedit", "human")}.get(kind, [kind])
-    plain = {*TEXT_WORDS, *SPLITS, "set", "data"}
+    split = split_in(name)  # `train_dev` is more than train
+    plain = {*TEXT_WORDS, "set", "data", *(word for word in SPLITS if split in (SPLITS[word], "devtest"))}
     return tuple(token for token in tokens(name) if token not in plain and KINDS.get(token) not in own)
 
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from tmcore.corpus.formats.cells import is_prose
 from tmcore.corpus.formats.long_table import widened
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.formats.text import layout, read_text
 from tmcore.corpus.sources import DataFile
 from tmcore.corpus.vocabulary import split_in
 from tmcore.errors import InputError
+from tmcore.languages import is_language
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _MARKUP = {".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".xml"}
@@ -48,6 +50,8 @@ def read_tables(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
     A lone table has no name. A row that holds one of the `expected` names is a header.
     """
     suffix = suffix_of(file.name)
+    if layout(file) == "nothing":
+        return {"": Sheet()}
     if suffix in _WORKBOOKS:
         from tmcore.corpus.formats.workbook import read_workbook
 
@@ -91,17 +95,24 @@ def _by_split(sheet: Sheet) -> dict[str, Sheet]:
 
 
 def _by_direction(file: str, sheet: Sheet) -> dict[str, Sheet]:
-    """Divide a table whose rows name their languages, if they name more than one pair."""
+    """Divide a table whose rows name their languages. If they name one pair, only note it."""
     sides = sorted(
         (not found[1], found[0]) for found in map(_LANGUAGE_HEADER.fullmatch, sheet.columns) if found
     )
     names = list(filter(_PAIR_HEADER.fullmatch, sheet.columns))[:1] or [name for _, name in sides]
+    names = [name for name in names if not is_prose(sheet.columns[name])]
+    first_cells = [
+        sheet.columns[name][0] or "" for name in ("1", "2") if name in sheet.columns and sheet.lines
+    ]
+    if len(sheet.columns) > 3 and len(first_cells) == 2 and all(map(is_language, first_cells)):
+        names = ["1", "2"]  # Tatoeba's test sets have no header
     rows: dict[str, list[int]] = {}
     for row, tags in enumerate(zip(*(sheet.columns[name] for name in names), strict=True)):
         if all(tags):
             rows.setdefault("-".join(str(tag).strip() for tag in tags), []).append(row)
     if len(rows) > 1 and len(sides) == 1 and names == [sides[0][1]]:
         raise InputError(f"{file} mixes {len(rows):,} languages in column {names[0]}. Keep the rows of one.")
+    sheet.direction = next(iter(rows)) if len(rows) == 1 else ""
     are_pairs = len(rows) > 1 and all(re.search(r"\w[-_>2]+\w", pair) for pair in rows)
     return {pair: sheet.select(indices) for pair, indices in rows.items()} if are_pairs else {}
 

@@ -8,6 +8,7 @@ from tmcore.corpus.formats.sheet import Sheet
 from tmcore.languages import is_unspaced
 
 _NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?|true|false|n/?a|nan|none|null|", re.IGNORECASE)
+_VERSE = re.compile(r"(\S+ ){1,4}\d+[:.]\d+[a-z]?([-–]\d+)?")  # such as 1 Corinthians 13:4
 _SHORT = 0.4  # of the length of the sentences beside it
 
 
@@ -27,10 +28,16 @@ def is_numeric(cells: Iterable[str | None]) -> bool:
     return all(map(_NUMBER.fullmatch, _sample(cells)))
 
 
+def are_codes(cells: Iterable[str | None]) -> bool:
+    """Whether each cell has a number or an address in it, as `doc_17` and `GEN 1:1` do."""
+    return all(re.search(r"\d|://", cell) for cell in _sample(cells))
+
+
 def is_prose(cells: Iterable[str | None]) -> bool:
     sample = _sample(cells)
     has_words = 2 * sum(cell.count(" ") > 1 for cell in sample) > len(sample) or is_unspaced(sample)
-    return has_words and not _is_repetitive(sample) and _mean_length(sample) > 10
+    are_verses = all(map(_VERSE.fullmatch, sample))
+    return has_words and not are_verses and not _is_repetitive(sample) and _mean_length(sample) > 10
 
 
 def in_table(sheet: Sheet, named: Collection[str]) -> dict[str, str]:
@@ -43,7 +50,8 @@ def in_table(sheet: Sheet, named: Collection[str]) -> dict[str, str]:
     longest, held = max(sentences.values(), default=0), {}
     for name, sample in samples.items():
         is_short = _mean_length(sample) < _SHORT * longest and not is_unspaced(sample)
-        is_codes = all(re.search(r"\d|://", cell) for cell in sample)  # such as GEN 1:1
+        is_word = " " not in "".join(sample) and name not in named
+        is_key = is_short or (longest and (is_word or all(map(_VERSE.fullmatch, sample))))
         is_spare = len(samples) > 1 and name not in named and (len(samples) > 2 or name == "1")
         if name in sentences:
             cells = sheet.columns[name]
@@ -52,7 +60,7 @@ def in_table(sheet: Sheet, named: Collection[str]) -> dict[str, str]:
             held[name] = "notes"
         elif is_short and _is_repetitive(sample):
             held[name] = "labels" if len(set(sample)) > 1 else "notes"
-        elif is_codes and (is_short or (longest and " " not in "".join(sample) and name not in named)):
+        elif is_key and are_codes(sample):
             held[name] = "notes"
         else:
             held[name] = ""

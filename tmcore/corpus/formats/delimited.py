@@ -78,7 +78,7 @@ def _quoted(name: str, lines: list[str], separator: str) -> Parsed:
     # The csv module would end a row at a carriage return inside a sentence.
     fed = (line.replace("\r", " ") + "\n" for line in lines)
     sample = [line for line in lines[:_SAMPLE_LINES] if separator in line]
-    is_typed = all(line.count(separator) == line.count(f"{separator} ") for line in sample[:2])  # `en, de`
+    is_typed = all(line.count(separator) == line.count(f"{separator} ") for line in sample[:1])  # `en, de`
     spaced = separator != "\t" and (is_typed or any(f'{separator} "' in line for line in sample))
     reader = csv.reader(fed, delimiter=separator, strict=True, skipinitialspace=spaced)
     rows, starts = [], [1]

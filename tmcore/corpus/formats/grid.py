@@ -94,7 +94,8 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
         # Some tables name their two languages on every row.
         recurs = row != below and sum(a == b != "" for a, b in zip(row, below, strict=False)) > 1
         if titled and not recurs and _is_header(row, expected, single=width == 1):
-            return index
+            is_upper = len(set(filled(below))) > len(set(cells)) and _is_header(below, expected, single=False)
+            return index + is_upper  # an upper header only groups the columns
         tried += len(cells) >= min(2, width)
         if tried > 3 or (tried and width == 1):
             break

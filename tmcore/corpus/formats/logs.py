@@ -117,14 +117,15 @@ def _lm_eval_columns(sheet: Sheet) -> Iterator[tuple[str, Cells, Declared]]:
 def from_evaluation_log(file: str, sheet: Sheet) -> Sheet:
     """Reduce the records of lm-evaluation-harness or LLaMA-Factory to source, reference and output."""
     names = sheet.columns.keys()
-    if {"doc_id", "target", "resps"} <= names and all(i and i.isdecimal() for i in sheet.columns["doc_id"]):
+    numbers = [(cell or "").removesuffix(".0") for cell in sheet.columns.get("doc_id", [])]
+    if {"doc_id", "target", "resps"} <= names and all(map(str.isdecimal, numbers)):
         rows: dict[int, int] = {}
-        for row, number in enumerate(sheet.columns["doc_id"]):  # each filter repeats every document
-            rows.setdefault(int(number or 0), row)
+        for row, number in enumerate(numbers):  # each filter repeats every document
+            rows.setdefault(int(number), row)
         _check_numbering(file, sorted(rows))
         sheet = sheet.select([rows[number] for number in sorted(rows)])
         found = list(_lm_eval_columns(sheet))
-    elif {"label", "predict"} <= names <= {"prompt", "label", "predict"}:
+    elif names == {"label", "predict"} or names >= {"prompt", "label", "predict"}:
         found = [
             ("label", _stripped(sheet.columns["label"]), Declared("reference")),
             ("predict", _stripped(sheet.columns["predict"]), _OUTPUT),

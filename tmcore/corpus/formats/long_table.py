@@ -52,7 +52,7 @@ def widened(file: str, sheet: Sheet) -> Sheet:
     ]
     texts = [name for name in varying if name != named and not is_numeric(sheet.columns[name])]
     outputs = [name for name in texts if vocabulary.kind_in(name) == "system"]
-    outputs = outputs or [name for name in texts if is_prose(sheet.columns[name])]
+    outputs = outputs or [name for name in texts if is_prose(dict.fromkeys(sheet.columns[name]))]
     if not outputs:
         return sheet
 

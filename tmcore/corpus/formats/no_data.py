@@ -14,6 +14,7 @@ _OTHER_SUFFIX = re.compile(
 )
 _MODEL_FILE = re.compile(
     r"(\w*config|tokenizer|vocab|merges|special_tokens_map|added_tokens|trainer_state|dict\..+)\.(json|txt)"
+    r"|vocab\.\w+"
 )
 _WEIGHTS = {".bin", ".pt", ".pth", ".ckpt", ".safetensors", ".npz", ".gguf", ".onnx"}
 

@@ -35,6 +35,7 @@ class Sheet:
     ordered: bool = False  # a person chose the order of the columns, so the left one is the source
     lists: dict[str, str] = field(default_factory=dict)  # a list's first column -> its second
     ids: list[str] | None = None  # of each row, where the format gives them outside any column
+    direction: str = ""  # such as en-de, where every row names it
 
     def select(self, rows: Sequence[int]) -> Sheet:
         columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}

@@ -83,7 +83,7 @@ def _layout_of(head: str) -> str:
         return "sgml"
     if "\t" in head and len(logs.FAIRSEQ_LINE.findall(head)) > 1:
         return "fairseq"
-    lines = [line for line in head.replace("\r", "\n").split("\n")[:200] if line.strip()]
+    lines = [line for line in head.split("\n")[:200] if line.strip()]
     if lines and all(map(logs.NBEST_LINE.fullmatch, lines[:2])):
         return "nbest"
     return "tabs" if 2 * sum("\t" in line for line in lines) >= len(lines) > 0 else "lines"
@@ -96,7 +96,7 @@ def layout(file: DataFile) -> str:
     ).open() as stream:  # a model's weights may be past the limit
         data = stream.read(_HEAD_BYTES)
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    head = data.decode("utf-16" if is_wide else "utf-8-sig", "ignore")
+    head = data.decode("utf-16" if is_wide else "utf-8-sig", "ignore").replace("\r", "\n")
     if not head.strip() and len(data) < _HEAD_BYTES:
         return "nothing"
     return "binary" if "\0" in head else _layout_of(head)

@@ -4,12 +4,19 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from tmcore.corpus import vocabulary as words
-from tmcore.corpus.formats.cells import in_table
+from tmcore.corpus.formats.cells import in_table, is_numeric
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.plan import ONLY_PAIRS, Choices
 from tmcore.corpus.roles.names import from_header
 from tmcore.corpus.roles.texts import Text
 from tmcore.languages import is_among
+
+
+def _names_a_condition(header: str) -> bool:
+    """Tell an output such as `few_shot_prompt` from the `prompt` itself, and from `source_context`."""
+    rest = set(words.words(header)) - words.CONDITIONS - words.TEXT_WORDS
+    is_named = any(word.isalpha() for word in rest) and not rest & words.METADATA
+    return is_named and words.kind_in(header) in ("", "system")
 
 
 def _read_cells(column: Text, held: str, sheet: Sheet) -> None:
@@ -22,6 +29,10 @@ def _read_cells(column: Text, held: str, sheet: Sheet) -> None:
         column.kind = "human"
     elif held == "sentences" and (header == "id" or (column.kind == "labels" and column.extra)):
         column.kind = ""  # Indonesian, or a system such as `ours_in_domain`
+    elif held == "sentences" and header in ("source language", "target language"):
+        column.kind, column.extra = header.split()[0], ()
+    elif held == "sentences" and column.kind == "notes" and _names_a_condition(header):
+        column.kind = "system"
     elif held == "some sentences" and column.kind in ("revised", "postedit"):
         column.kind = "notes"  # occasional corrections
     elif held in ("labels", "notes") and column.kind not in ("labels", "notes"):
@@ -65,7 +76,10 @@ def texts_in_sheet(file: Text, sheet: Sheet, known: Collection[str], choices: Ch
         sheet.find(choices.target_column or ""): "target",
     }
     for column in columns:
-        _read_cells(column, held[column.column], sheet)
+        is_asked_for = is_among(column.language, known) and not is_numeric(column.cells)
+        _read_cells(
+            column, "" if is_asked_for and held[column.column] == "notes" else held[column.column], sheet
+        )
         if column.column and column.column in chosen and not file.is_stated:
             column.kind, column.extra, column.is_stated = chosen[column.column], (), True
     texts = [column for column in columns if column.kind not in ("notes", "labels")]

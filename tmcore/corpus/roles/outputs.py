@@ -9,9 +9,9 @@ from tmcore.corpus.formats.cells import is_numeric, is_prose
 from tmcore.corpus.model import counted
 from tmcore.corpus.plan import GUESSED
 from tmcore.corpus.roles.texts import Draft, Text, question
-from tmcore.corpus.segments import filled_length, is_same_text
+from tmcore.corpus.segments import filled_length, is_same_text, is_version_of
 from tmcore.errors import InputError
-from tmcore.languages import is_among, same_tag
+from tmcore.languages import is_among, is_other_code, same_tag
 
 _NO_ROLE = "its name does not tell what it is for"
 _NEAR = 0.1  # a file this close to the test set's length is an output with lines missing, which is an error
@@ -37,11 +37,17 @@ class _Placer:
         return any(text.size <= size <= len(text.cells) for size in (self.rows, self.pairs) if size)
 
     def repeats_the_test_set(self, text: Text) -> bool:
-        if text.kind == "system":  # WMT's metrics data lists the references among the outputs too
-            return words.is_plainly(text.name, "reference") and any(side.role_folder for side in self.test)
+        if text.kind == "system":
+            if words.is_plainly(text.name, "reference") and any(side.role_folder for side in self.test):
+                return True  # WMT's metrics data lists the references among the outputs too
+            is_copy = words.kind_in(text.name) in ("source", "reference") and "systems/" not in text.file
+            return is_copy and any(is_version_of(text.cells, cells) for cells in self.sides)
         has_outputs = any(t.group == text.group and t.kind == "system" for t in self.draft.texts)
         is_named = text.kind in ("reference", "human", "labels") or (text.kind == "target" and has_outputs)
-        return bool(text.table and is_named) or any(is_same_text(text.cells, cells) for cells in self.sides)
+        is_same = is_version_of if is_named and self.is_own(text) else is_same_text  # as a decoder wrote it
+        return bool(text.table and is_named) or any(
+            is_same_text(text.cells, cells) or is_same(text.cells, cells) for cells in self.sides
+        )
 
     def why_elsewhere(self, text: Text) -> str:
         """Tell why a text is not about this test set, or adds nothing to it."""
@@ -51,7 +57,8 @@ class _Placer:
             return "it is in another language"
         if text.split in ("dev", "train") and (text.series or self.has_test_outputs or not is_own):
             return f"it belongs to the {text.split} set, and only the test set is scored"
-        if text.kind == "source" or (side == "source" and not text.role_folder and not is_own):
+        is_source = text.kind == "source" and not (side == "target" and is_own)
+        if is_source or (side == "source" and not text.role_folder and not is_own):
             return "another text is the source"
         is_apart = text.role.place not in self.places and text.role_folder not in ("reference", "labels")
         if is_apart and self.repeats_the_test_set(text):
@@ -61,7 +68,9 @@ class _Placer:
         if words.processing([*text.extra, *text.folders])[0] > words.processing(self.test_words)[0]:
             return "it is a processed copy"
         tags = [reference.language for reference in self.draft.test["target"] if reference.language]
-        is_other_kind = text.language and tags and not same_tag(text.language, tags[0])
+        is_other_kind = text.language and any(
+            is_other_code(text.language, tag) or not same_tag(text.language, tag) for tag in tags[:1]
+        )
         return "it is in another kind of the target language" if is_other_kind else ""
 
     def why_unfit(self, text: Text) -> str:
@@ -76,6 +85,8 @@ class _Placer:
             return str(error)
         if is_named and not text.folders and abs(text.size - self.rows) <= _NEAR * self.rows:
             return ""
+        if not self.rows:
+            return "no test set goes with it"
         return f"it has {counted(text.size, 'line')}, and the test set has {self.rows:,}"
 
     def kind_of(self, text: Text) -> str:

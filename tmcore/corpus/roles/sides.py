@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.plan import SPLITS, Question
 from tmcore.corpus.roles.texts import Draft, Text, question
-from tmcore.languages import distinct_tags, same_language, same_tag
+from tmcore.languages import distinct_tags, is_other_code, same_language, same_tag
 
 Choice = tuple[Text, list[Text]]  # the likeliest text, and those to ask about unless it is certain
 
@@ -63,9 +63,14 @@ def _claim(text: Text, source: Text | None, translations: int) -> str:
         if {words.KINDS.get(word) for word in words.words(text.name)} & {"revised", "postedit"}:
             return "revised reference" if text.kind == "reference" else "revised"
         return "revised" if text.kind in ("reference", "human") else "unexplained"
+    if source and not text.kind and set(text.folders) - set(source.folders):  # it may be a system's folder
+        return "unexplained"
     if text.kind == "postedit" and translations > 2:  # it may be one of several drafts
         return "revised"
-    return text.kind if text.kind in _CLAIMS else "language" if text.language else "unexplained"
+    if text.kind in _CLAIMS:
+        return text.kind
+    is_turned = text.kind == "source" and text.likely_language  # `de-en/test.src`, from en into de
+    return "language" if text.language or is_turned else "unexplained"
 
 
 def choose_target(source: Text | None, texts: list[Text], members: list[Text]) -> Choice:
@@ -92,12 +97,16 @@ def choose_target(source: Text | None, texts: list[Text], members: list[Text]) -
 
 def choose_source(texts: list[Text], others: list[Text]) -> Choice | None:
     """`texts` are named like a source. Without any, it may be one of the `others`."""
+    unnamed = [text for text in others if text.table and not (text.kind or text.language)]
+    bare = [text for text in unnamed if not text.extra]  # such as `text`
     if not texts:
-        unnamed = [text for text in others if text.table and not (text.kind or text.language)]
-        bare = [text for text in unnamed if not text.extra]  # such as `text`
         return (bare[0], []) if len(bare) == 1 else (unnamed[0], unnamed) if unnamed else None
-    ranks = {t: (not t.is_stated, len(t.extra), len(t.folders), t.kind != "source") for t in texts}
-    best = min(texts, key=ranks.__getitem__)
+    ranks = {t: (not t.is_stated, len(t.extra), len(t.folders), t.kind not in ("", "source")) for t in texts}
+    # Beside `English` and `German`, or `Text` and `Translation`, `Source` may tell where a sentence is from.
+    by_language = any(text.language and not text.kind for text in others)
+    best = min(texts, key=lambda text: (ranks[text], bool(text.kind) == by_language))
+    if bare and not (best.is_stated or best.language) and any(text.kind in _CLAIMS for text in others):
+        return bare[0], [best, bare[0]]
     rivals = [
         text for text in texts if text is not best and ranks[text] == ranks[best] and text.cells != best.cells
     ]
@@ -109,6 +118,8 @@ def on_side(draft: Draft, members: list[Text], side: str, doubts: list[Question]
     """Return the candidates for source or target. `fr` is taken before `fr-CA`."""
     language = draft.languages[side == "target"]
     texts = [text for text in members if text.could_be_side and draft.side_of(text) == side]
+    if any(text.language == language for text in texts):  # `twi` before `aka`, though they count as one
+        texts = [t for t in texts if t.is_stated or not is_other_code(t.language, language)]
     tags = distinct_tags(text.language for text in texts if not text.is_stated)
     tags = [tag for tag in tags if same_tag(tag, language)] or tags
     if len(tags) > 1 and same_language(tags[0], language):

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from tmcore.corpus import vocabulary as words
+from tmcore.corpus.formats.cells import is_prose
 from tmcore.corpus.plan import GUESSED, ONLY_PAIRS, SPLITS
 from tmcore.corpus.roles.joins import has_outputs, is_scored, place_split
+from tmcore.corpus.roles.kinds import correct_kinds
 from tmcore.corpus.roles.sides import Part, choose_source, choose_target, find_parts, on_side
 from tmcore.corpus.roles.texts import Draft, Text, question
 from tmcore.corpus.segments import contains, filled_length
@@ -20,6 +22,17 @@ def _likely_tests(draft: Draft, parts: list[Part]) -> list[Part]:
         best.doubts.append(question("No file is named test. Is {} the test set?", [best.source], "Yes."))
         return [best]
     return parts
+
+
+def _scores_dev(draft: Draft, parts: list[Part]) -> bool:
+    """While a shared task keeps its test set secret, the outputs are for dev. Offer that as the test set."""
+    sizes = {text.size for text in draft.open if text.kind == "system" and text.split != "train"}
+    if not (scored := [part.source for part in parts if sizes and part.source.size in sizes]):
+        return False
+    draft.questions.append(question("There is no test set. Score the outputs on {}?", scored, "Yes."))
+    for text in draft.open:
+        text.split = "test" if text.split == "dev" else text.split
+    return True
 
 
 def _place_unpaired_test(draft: Draft, texts: list[Text]) -> None:
@@ -42,12 +55,18 @@ def _place_unpaired_test(draft: Draft, texts: list[Text]) -> None:
         draft.questions.append(question(asked, outputs, "There is no reference, so nothing is scored."))
 
 
+def _is_no_corpus(part: Part) -> bool:
+    """Tell two monolingual files, or a list of codes and names, from parallel text."""
+    shorter, longer = sorted((part.source.size, part.target.size))
+    return shorter < 0.9 * longer or (part.source.column.isdecimal() and not is_prose(part.source.cells))
+
+
 def _unnamed_memories(draft: Draft, parts: list[Part], has_train: bool) -> Iterator[Part]:
     """Parallel text that names no split is training data, unless it is about the test set."""
     test, is_added = draft.test_cells("source"), any(role.split == "train" for role in draft.roles)
     for part in [part for part in parts if not part.source.is_placed and not part.target.is_placed]:
         source, is_other_test = part.source, part.source.pair and part.target.role_folder
-        is_stray = not source.loose and (has_train or part.doubts or is_other_test)
+        is_stray = not source.loose and (has_train or part.doubts or is_other_test or _is_no_corpus(part))
         is_deeper = any(len(text.folders) < len(source.folders) for text in draft.test["source"])
         is_as_long = source.size == filled_length(test) and not words.CORPUS_WORDS.intersection(source.extra)
         if is_as_long and (is_stray or is_deeper or has_outputs(part) or contains(test, source.cells)):
@@ -67,18 +86,24 @@ def _report_unpaired(draft: Draft, text: Text) -> None:
     """What is named for a split and has no partner would silently shrink that split."""
     side, members = draft.side_of(text), [other for other in draft.texts if other.group == text.group]
     missing = draft.languages[any(t.could_be_side and draft.side_of(t) == "source" for t in members)]
-    if text.table:
-        why = text.inputs.sheet(text.role).unclear(text.role.place, f"yields no pairs: no text in {missing}")
-        is_used = any(role.file == text.file and role.kind for role in draft.roles)
-        draft.leave(members, str(why), "info" if is_used else text.concern)
+    if text.column and any(role.file == text.file and role.kind for role in draft.roles):
+        draft.leave(
+            [t for t in members if t.role.place == text.role.place], "it holds no pairs"
+        )  # a sheet of notes
+    elif text.table:
+        empty = [f"column {member.column} is empty" for member in members if not member.size]
+        problem = f"yields no pairs: {empty[0] if empty else f'no text in {missing}'}"
+        why = text.inputs.sheet(text.role).unclear(text.role.place, problem)
+        draft.leave(members, str(why), text.concern)
     elif text.is_stated or (side and (text.kind or text.language) and (text.series or not text.extra)):
         is_left_too = text.file.rpartition(".")[0] in (role.file.rpartition(".")[0] for role in draft.roles)
         is_spare = text.folders or is_left_too or not all(map(str.isdecimal, text.extra))
-        why_left = f"{text.file} has no {missing} file to go with it."
+        why_left = f"{text} has no {missing} {'column or ' if text.column else ''}file to go with it."
         draft.leave([text], why_left, "warning" if is_spare and not text.is_stated else "error")
 
 
 def place_splits(draft: Draft) -> None:
+    correct_kinds(draft)
     named = {text.split for text in draft.texts if text.could_be_side and draft.side_of(text) == "source"}
     stated = {text.split for text in draft.texts if text.given} - {""}
     for text in draft.open:
@@ -95,6 +120,8 @@ def place_splits(draft: Draft) -> None:
         of["test"] = [part for part in of["test"] if part.source.given]
     elif not (of["test"] or named & {"test", "devtest"} or any(draft.test.values())):
         of["test"] = _likely_tests(draft, of[""])
+        if not of["test"] and "dev" not in stated and _scores_dev(draft, of["dev"]):
+            of["test"], of["dev"] = of["dev"], []
     for split in "test", "dev", ONLY_PAIRS:
         place_split(draft, of[split], split)
     if not draft.test["target"]:

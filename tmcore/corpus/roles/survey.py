@@ -11,11 +11,12 @@ from tmcore.corpus.language_tags import pair_in
 from tmcore.corpus.own_scores import is_ratings
 from tmcore.corpus.plan import Choices
 from tmcore.corpus.roles.columns import texts_in_sheet
+from tmcore.corpus.roles.languages import correct_languages
 from tmcore.corpus.roles.names import from_file_name
 from tmcore.corpus.roles.texts import Draft, Text
 from tmcore.corpus.study_file import Given
 from tmcore.errors import InputError
-from tmcore.languages import is_among, same_tag
+from tmcore.languages import is_among, is_related, same_tag
 
 
 def _in_tables(draft: Draft, file: Text, known: Collection[str], choices: Choices) -> Iterator[Text]:
@@ -25,8 +26,15 @@ def _in_tables(draft: Draft, file: Text, known: Collection[str], choices: Choice
     splits = {name: words.split_in(name) for name in sheets}
     for name, sheet in sheets.items():
         part = replace(file, sheet=name, split=given.split or splits[name] or file.split)
-        part.pair = pair_in(name, known)[0] or file.pair
-        if wanted in splits.values() and splits[name] != wanted and (file.given or not splits[name]):
+        part.pair = pair_in(name, known)[0] or pair_in(sheet.direction, known)[0] or file.pair
+        if is_among(name, known) or words.names_language(name, major=True):
+            part.language = name
+        elif name and not (splits[name] or part.pair or given.name):
+            part.name = name  # a sheet for each system
+        is_other = splits[name] != wanted and (
+            file.given or not (splits[name] or words.kind_in(name) == "system")
+        )
+        if wanted in splits.values() and is_other:
             draft.leave([part], f"it is not named as {wanted}")
         elif not sheet.columns:
             draft.leave([part], f"{part} is empty.", part.concern)
@@ -57,13 +65,17 @@ def _texts_in(draft: Draft, text: Text, known: Collection[str], choices: Choices
     return [text]
 
 
+def _may_be_among(tag: str, known: Collection[str]) -> bool:
+    return is_among(tag, known) or any(is_related(tag, language) for language in known)
+
+
 def _add_found(draft: Draft, text: Text, known: Collection[str], choices: Choices) -> None:
     files, is_named = text.inputs.files, text.role_folder == "system" or is_among(text.language, known)
     if text.inputs.complete and not (text.loose or text.given):
         draft.leave([text], "study.toml does not name it")
     elif text.file != uncompressed(text.file) and uncompressed(text.file) in files:
         draft.leave([text], "its unpacked copy is used")
-    elif len(known) > 1 and not all(is_among(tag, known) for tag in text.pair):
+    elif len(known) > 1 and not all(_may_be_among(tag, known) for tag in text.pair):
         draft.leave([text], "it is for another language pair")
     elif why := why_no_data(files[text.file], is_named):
         is_missed = text.loose or (text.series and text.language) or text.role_folder == "system"
@@ -90,4 +102,5 @@ def survey(inputs: Inputs, files: Collection[str], known: Collection[str], choic
             _add_found(draft, text, known, choices)
         except InputError as error:
             draft.leave([text], str(error), text.concern)
+    correct_languages(draft, known)
     return draft

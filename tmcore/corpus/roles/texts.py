@@ -117,7 +117,7 @@ class Draft:
 def question(asked: str, options: Sequence[Text], guess: str) -> Question:
     """Ask about some texts. `asked` has {} where they are to be listed."""
     files = tuple(dict.fromkeys(option.file for option in options))
-    if len(files) == 1 and len(options) > 1:
+    if len({option.role.place for option in options}) == 1 and len(options) > 1:
         return Question(
             f"{files[0]}: " + asked.format(listed([o.column for o in options], 8)), guess, files=files
         )

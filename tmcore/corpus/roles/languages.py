@@ -1,0 +1,103 @@
+"""Corrects the language that a name seems to tell, by the files beside it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from tmcore.corpus.formats import without_format
+from tmcore.corpus.roles.texts import Draft, Text
+from tmcore.corpus.segments import is_version_of
+from tmcore.corpus.vocabulary import kind_in, names_language
+from tmcore.languages import distinct_tags, is_among, is_major_language, is_related, same_tag
+
+_WORD = re.compile(r"[^\W_]+")
+_MARGIN = 0.1  # of cosine similarity
+
+
+def _by_macrolanguage(texts: list[Text], known: Collection[str]) -> None:
+    """`Quechua` is the `quy` that was asked for, where nothing is named more exactly."""
+    for wanted in [tag for tag in known if not is_among(tag, (text.language for text in texts))]:
+        related = [t for t in texts if is_related(t.language, wanted) and not is_among(t.language, known)]
+        if len(distinct_tags(text.language for text in related)) == 1:
+            for text in related:
+                text.language = wanted
+
+
+def _by_whole_sets(draft: Draft, known: Collection[str]) -> None:
+    """In `de/test.src` with `de/test.tgt`, or `test_de.csv`, a language tells one pair from the others."""
+    groups: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
+    for text in draft.texts:
+        if (file := text.table or text).language and not text.given:
+            groups[file.group][file.language].append(text)
+    for by_language in groups.values():
+        kinds = {tag: {text.kind for text in texts} for tag, texts in by_language.items()}
+        whole = [tag for tag in kinds if "source" in kinds[tag] and kinds[tag] & {"target", "reference"}]
+        if sum(is_among(tag, known) for tag in kinds) != 1:
+            continue
+        for tag in whole:
+            if not is_among(tag, known):
+                draft.leave(by_language[tag], "it is for another language pair")
+            for text in by_language[tag]:
+                text.language = text.language if text.table else ""
+    draft.texts = draft.open
+
+
+def _by_twin(draft: Draft, known: Collection[str]) -> None:
+    """Beside `de/output.txt`, `fr/output.txt` is in another language, wherever the name puts it."""
+    files = [text for text in draft.open if not (text.table or text.given)]
+    words_in = {
+        text: {
+            (text.file[: word.start()], text.file[word.end() :]): word[0]
+            for word in _WORD.finditer(text.file)
+        }
+        for text in files
+    }
+    ours = {place for text in files for place, word in words_in[text].items() if is_among(word, known)}
+    for text in [text for text in files if not is_among(text.language, known)]:
+        tags = [word for place, word in words_in[text].items() if place in ours and not is_among(word, known)]
+        if any(map(names_language, tags)):
+            draft.leave([text], "it is in another language")
+
+
+def _by_shape(files: list[Text], known: Collection[str]) -> None:
+    """Beside `test.de`, `test.bem` is another language, but `aya.txt` is a system with a code for a name."""
+    shapes = {text: PurePosixPath(text.file).name.replace(text.language, "") for text in files}
+    usual = {shapes[text] for text in files if is_among(text.language, known)}
+    for text in files:
+        is_rare = text.language.isalpha() and not is_major_language(text.language)
+        if (
+            is_rare
+            and not (text.pair or kind_in(text.name) or text.role_folder)
+            and shapes[text] not in usual
+        ):
+            text.extra, text.group = (*text.extra, text.language), f"{text.group}/{text.language}"
+            text.language = ""
+
+
+def _by_text(files: list[Text], known: Collection[str]) -> None:
+    """`test.en.out` may be in English or made from `test.en`. Its letters tell which."""
+    plain = [text for text in files if is_among(text.language, known) and not (text.kind or text.extra)]
+    by_name = {PurePosixPath(without_format(text.file)).name: text for text in plain}
+    for text in files:
+        named = by_name.get(PurePosixPath(without_format(text.file)).stem)
+        if not named or text.kind not in ("", "system") or not same_tag(text.language, named.language):
+            continue
+        others = [side for side in plain if side.group == named.group and side is not named]
+        if len(others) == 1 and not is_version_of(text.cells, others[0].cells):
+            from tmcore.corpus.checks.language import Profile
+
+            own, its, other = (Profile([cell or "" for cell in t.cells]) for t in (text, named, others[0]))
+            if own.likeness(other) > own.likeness(its) + _MARGIN:
+                text.language = others[0].language
+
+
+def correct_languages(draft: Draft, known: Collection[str]) -> None:
+    _by_whole_sets(draft, known)
+    if len(known) > 1:
+        _by_macrolanguage(draft.texts, known)
+        _by_twin(draft, known)
+        files = [text for text in draft.open if text.language and not (text.table or text.given)]
+        files = [text for text in files if text.split not in ("train", "dev")]
+        _by_shape(files, known)
+        _by_text(files, known)
