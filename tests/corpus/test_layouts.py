@@ -159,7 +159,7 @@ def test_references_and_outputs(write, layout, expected):
 {TEST} {TRAIN} train.all.en=ts+S train.all.de=tt+R -> asks: ts>tt S>R
 {TEST} {TRAIN} train_test.en=ts+S train_test.de=tt+R -> asks: ts>tt S>R
 {TEST} {TRAIN} train.tsv=:tt,:ts test.tsv=:R,:S -> ts>tt S>R
-{TEST} hyp.de=A vocab.en=us vocab.de=ut mono.en=ts mono.de=ot codes.tsv=:N,:L -> S>R A
+{TEST} hyp.de=A vocab.en=us vocab.de=ut mono.en=ts mono.de=ot -> S>R A
 {TRAIN} test.a.en=os test.a.de=ot test.b.en=S test.b.de=R hyp.de=A -> asks: ts>tt S>R A
 {TRAIN} a.test.en=B a.test.de=C b.test.en=S b.test.de=R b.test.hyp.de=A -> asks: ts>tt S>R A
 raw/test.en=S raw/test.de=R prep/test.en=S~ prep/test.de=R~ hyp.de=A -> S>R A

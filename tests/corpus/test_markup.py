@@ -159,8 +159,8 @@ def test_real_xliff_equals_the_raw_file(real_data, name, pattern):
     assert without_spaces(sheet.columns["en"]) == raw_texts(path, pattern) != []
     if targets := raw_texts(path, r"(?s)<target\b[^>]*>(.*?)</target>"):
         assert without_spaces(read_pairs(path).target) == targets
-    else:  # the memoQ export is not translated yet
-        with pytest.raises(InputError, match="none of its 118 entries has both en and fr"):
+    else:  # the memoQ export is not translated yet, and one unit holds only a placeholder
+        with pytest.raises(InputError, match="none of its 119 entries has both en and fr"):
             read_pairs(path)
 
 

@@ -128,6 +128,7 @@ def test_scores_come_from_the_column_that_is_named_for_them(write):
     assert own_scores(write, "line,score", [4, 3, 2, 1], [1, 2, 3, 4]) == [4, 3, 2, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("metric", "good", "bad"),
     [("MetricX-24", 1, 12), ("metricx", -1, -12), ("mqm-errors", 0, 5), ("da", 80, 5)],

@@ -83,6 +83,11 @@ def test_worksheets(write, sheets, expected):
     assert read(write, {"t.xlsx": workbook(sheets)}) == expected
 
 
+def test_a_list_of_codes_is_no_training_data(write):
+    files = files_of("test.en=S test.de=R hyp.txt=A") | {"LANGUAGES.tsv": "afr\tAfrikaans\nbem\tBemba\n"}
+    assert read(write, files) == "S>R hyp=A"
+
+
 def test_a_sheet_of_notes_does_not_stop_the_pairs(one):
     book = workbook({"About": [("Made in May.",), ("Ask first.",)], "Data": rows("English,German", S, R)})
     assert read_pairs(one("a.xlsx", book)).target == R

@@ -22,7 +22,9 @@ def read_benchmark(path: str | Path, root: Path | None = None) -> Benchmark | No
             (real / BENCHMARK_FILE).exists() and not (real / STUDY_FILE).exists(),
         )
     else:
-        is_named = real.name == BENCHMARK_FILE or (real.suffix == ".toml" and is_benchmark_file(real, root))
+        is_named = real.name == BENCHMARK_FILE or (
+            real.suffix.lower() == ".toml" and is_benchmark_file(real, root)
+        )
     return read_benchmark_file(real, root) if is_named else None
 
 
