@@ -97,6 +97,8 @@ def _steps(page: Page) -> Iterator[Step]:
     for name, action in other_tabs():
         yield name, action
         if name == "open What differs":
+            yield "What differs: change side", choose("Side", 0)
+            yield "What differs: open the rates", page.get_by_text("Rates of letters").click
             yield "What differs: change unit", choose("Compare", 2)
     yield from map(go_to, ["Data", "Schemes", "Report"])
 

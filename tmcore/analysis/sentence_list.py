@@ -123,6 +123,10 @@ class SentenceList:
             tests.append(np.isin(study.lines, list(study.annotations.notes)))
         return np.all(tests, axis=0)
 
+    def prepare_search(self) -> None:
+        """Put the texts into the form that a search compares, so that the first search is quick too."""
+        self._holding("", exact=False)
+
     def _holding(self, query: str, exact: bool) -> np.ndarray:
         """Search what an open sentence shows, and nothing else."""
         study, notes = self.view.study, dict(self.view.study.annotations.notes)

@@ -98,7 +98,7 @@ def slices(
     )
 
 
-@analysis(Section.SLICES, quotes_text=False, per_sentence=True, variants=_each_grouping)
+@analysis(Section.SLICES, quotes_text=False, per_sentence=True, prefetch=False, variants=_each_grouping)
 def groups(
     study: Evaluation,
     view: View,

@@ -97,6 +97,7 @@ def shares(study: Evaluation, view: View) -> Result:
     quotes_text=False,
     per_sentence=True,
     for_paper=True,
+    prefetch=False,
     variants=_each_system,
 )
 def gains(study: Evaluation, view: View) -> Result:
@@ -145,7 +146,7 @@ def head_to_head(study: Evaluation, view: View) -> Result:
     )
 
 
-@analysis(Section.SENTENCES, quotes_text=True, per_sentence=True)
+@analysis(Section.SENTENCES, quotes_text=True, per_sentence=True, prefetch=False)
 def sentences(study: Evaluation, view: View) -> Result:
     """Each test sentence with its match, and every output and score."""
     return Result(by_sentence.sentences(study, view.tm if study.tms else None, view.metric))
@@ -156,6 +157,7 @@ def sentences(study: Evaluation, view: View) -> Result:
     needs={MEMORY},
     quotes_text=True,
     per_sentence=True,
+    prefetch=False,
     variants=lambda view: {"": {"line": None}},
 )
 def matches(study: Evaluation, view: View, line: int | None = 1) -> Result:

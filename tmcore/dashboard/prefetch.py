@@ -3,6 +3,8 @@
 import threading
 
 from tmcore.analysis.remembering import remembered
+from tmcore.analysis.sentence_list import SentenceList
+from tmcore.analysis.view import DEFAULT_METRIC, View
 from tmcore.catalogue import entries
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.study import Study
@@ -15,9 +17,12 @@ _DELAY_SECONDS = 1.5  # the open page comes first
 def _compute(study: Study) -> None:
     for metric in NGRAM_METRICS:
         for entry in entries(study, metric):
-            # A page computes a table of sentences in milliseconds, and there is one for each system.
-            if entry.analysis.prefetch and not entry.analysis.per_sentence:
-                entry.result()
+            if entry.analysis.prefetch:
+                result = entry.result()
+                if metric == DEFAULT_METRIC:
+                    result.figure()  # plotly loads the code for each kind of mark on first use
+    view = View.resolve(study)
+    SentenceList(view, (view.system,) if study.systems else ()).prepare_search()
 
 
 @remembered
