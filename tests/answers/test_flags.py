@@ -47,6 +47,8 @@ def test_what_the_reference_does_too_is_no_fault():
 def test_a_number_may_group_its_thousands_otherwise():
     assert flags_of("Es kamen 12000.", "12,000 came.", "Es kamen 12.000.") == set()
     assert flags_of("Es kamen 12.000.", "12000 came.", "Es kamen 12000.") == set()
+    assert flags_of("1,20,000 kamen.", "120,000 came.", "120.000 kamen.") == set()
+    assert flags_of("Es kamen 12\u202f000.", "12000 came.", "Es kamen 12000.") == set()
     assert flags_of("Es kamen 1200.", "12,000 came.", "Es kamen 12.000.") == {"number"}
 
 

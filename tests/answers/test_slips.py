@@ -100,12 +100,45 @@ def test_a_system_that_is_only_bad_is_not_misaligned(study_of, corpus, good):
         "empty": [""] * len(good),
         "word salad": [" ".join(draw.choices(words, k=len(line.split()))) for line in good],
         "salad of one length": [" ".join(draw.choices(words, k=12)) for _ in good],
+        "salad of any length": [" ".join(draw.choices(words, k=draw.randint(3, 25))) for _ in good],
+        "random letters": ["".join(draw.choices("abcdefgh ", k=draw.randint(10, 120))) for _ in good],
         "loops": [" ".join(draw.choices(words, k=2) * draw.randrange(4, 30)) for _ in good],
         "a few stock sentences": draw.choices(corpus.train.target[:20], k=len(good)),
         "refuses a stretch": [*good[:50], *["Das kann ich nicht."] * 60, *good[110:]],
         "first word only": [line.split()[0] for line in good],
     }
     assert misaligned(study_of({f"bad {name}": lines for name, lines in bad.items()})) == []
+
+
+def test_a_system_stuck_on_one_sentence_does_not_run_through_minimal_pairs(study_of, corpus):
+    names = "Ada", "Ben", "Cem", "Dua"
+    source, target = (
+        [f"{name}: {line}" for line in side[:60] for name in names]
+        for side in (corpus.test.source, corpus.test.target)
+    )
+    stuck = [*target[:120], *[target[8]] * 120]
+    assert misaligned(study_of({"mt": stuck}, test=Pairs(source, target), labels={})) == []
+
+
+def test_a_blank_line_after_each_output_is_a_misalignment(study_of, good):
+    spaced = [each for line in good for each in (line, "")][: len(good)]
+    assert misaligned(study_of({"mt": spaced})) == ["mt"]
+
+
+def test_another_test_set_is_found_where_lengths_have_a_pattern(study_of, corpus, good):
+    """Two texts that both alternate long and short lines seem to follow each other's lengths."""
+    source, target, other = corpus.test.source, corpus.test.target, corpus.train.target[: len(good)]
+    by_length = sorted(range(len(good)), key=lambda row: len(source[row]))
+
+    def alternating(items):
+        draw, half = random.Random(len(str(items))), len(items) // 2
+        short, long = draw.sample(items[:half], half), draw.sample(items[half:], half)
+        return [item for pair in zip(short, long, strict=True) for item in pair]
+
+    for rows, output in (by_length, other), (alternating(by_length), alternating(sorted(other, key=len))):
+        test = Pairs([source[row] for row in rows], [target[row] for row in rows])
+        systems = {"fine": [good[row] for row in rows], "other set": output}
+        assert misaligned(study_of(systems, test=test, labels={})) == ["other set"]
 
 
 def test_a_passage_that_the_test_set_holds_twice_is_no_slip(study_of, corpus, good):

@@ -90,6 +90,12 @@ def test_a_leak_that_changes_the_verdict_leads(leaky):
     assert any(part.startswith("With the leaked lines, neither of the 2 systems beats") for part in others)
 
 
+def test_a_tm_that_is_above_the_floors_only_by_its_leak_is_told(study_of, corpus, good):
+    close_language = replace(corpus, test=replace(corpus.test, source=corpus.systems["flan-t5-base"]))
+    study = study_of({"mt": good}, test=close_language.test, train=leaking(close_language, range(160)))
+    assert "There the TM is no better than copying the source" in headline_parts(View.resolve(study))[0]
+
+
 def test_without_leaks_is_a_study_of_the_other_lines(leaky, corpus, good):
     kept = sorted(set(range(len(good))) - set(leaky.leaks()["line"] - 1))
     test = Pairs([corpus.test.source[i] for i in kept], [corpus.test.target[i] for i in kept])

@@ -61,5 +61,10 @@ def who_fails(verdicts: Verdicts, against: str) -> list[str]:
     if len(verdicts) < 2:
         return []
     told = ["within noise", "worse"] if having(verdicts, "better") else ["within noise"]
-    groups = (dict.fromkeys(having(verdicts, verdict), verdict) for verdict in told)
-    return [f"{relations(group, against)}." for group in groups if group]
+    said = []
+    for verdict in told:
+        if len(names := having(verdicts, verdict)) > FEW:  # a long list would seem to go on from the best
+            said.append(f"{len(names)} systems {_RELATIONS[verdict][1]} {against}: {quoted(names)}.")
+        elif names:
+            said.append(f"{named(names, *_RELATIONS[verdict])} {against}.")
+    return said

@@ -14,6 +14,7 @@ from tmcore.analysis.needs import SYSTEM
 from tmcore.analysis.verdicts import quoted
 from tmcore.analysis.view import View
 from tmcore.catalogue.registry import Result, Section, analysis
+from tmcore.corpus.model import counted
 
 _NOTABLE_SHARE = 0.05
 _FLAGS_TOLD = 3
@@ -32,12 +33,9 @@ def _worst_flags(table: pd.DataFrame) -> list[str]:
     said = []
     for flag, rows in list(worst)[:_FLAGS_TOLD]:
         system, share = rows.iloc[0][["system", "share"]]
-        others = (
-            f" So do {_NOTABLE_SHARE:.0%} or more in {len(rows) - 1} more of the systems."
-            if len(rows) > 1
-            else ""
-        )
-        said.append(f"In {quoted([system])}, {share:.0%} of the outputs have the flag “{flag}”.{others}")
+        most = f"“{flag.capitalize()}” marks {share:.0%} of the outputs of {quoted([system])}"
+        others = f", and at least {_NOTABLE_SHARE:.0%} in {counted(len(rows) - 1, 'other system')}"
+        said.append(f"{most}{others if len(rows) > 1 else ''}.")
     return said
 
 

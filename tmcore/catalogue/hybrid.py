@@ -24,7 +24,7 @@ def _gain(view: View, table: pd.DataFrame) -> str:
     change = f"{gain} {view.label} (95% interval {low} to {high})"
     if min(view.study.direction(view.metric) * row[["low", "high"]]) <= 0:
         return f"Taking {tm} for close matches brings no clear gain over {system} alone: {change}."
-    return f"Taking {tm} from a match score of {row['threshold']}, and {system} below it, gains {change}."
+    return f"Taking {tm} from a match score of {row['threshold']:g}, and {system} below it, gains {change}."
 
 
 @analysis(Section.SIGNIFICANCE, needs={MEMORY, SYSTEM}, quotes_text=False)
@@ -33,7 +33,7 @@ def hybrid(study: Evaluation, view: View) -> Result:
     table = thresholds.hybrid(study, view.tm, view.metric)
     caption = (
         "The curve's best threshold was picked on this test set, so expect a smaller gain on new text. "
-        "The table allows for that: it routes each sentence by a threshold chosen without it."
+        "The gain that is stated allows for that: each sentence uses a threshold picked on the others."
     )
     draw = partial(plots.hybrid, study, view.system, view.tm, view.metric)
     return Result(table, _gain(view, table), caption, draw)

@@ -24,14 +24,18 @@ from tmcore.metrics.overlap import ChrF
 _SAMPLE = 200  # lines
 _LINES_TO_LEARN_FROM = 100
 _LOPSIDED = 4  # one text has this many times the other's rate
+_LOPSIDED_MARKS = 2.5  # many systems keep a few of their marks
 _MIN_COUNT = 3
 _MIN_CHARACTER_RATE = 0.001  # a rarer character cannot move the score much
-_MIN_LINE_SHARE = 0.1
+_MIN_LINE_SHARE = 0.05
 _MIN_AFFIX = 4  # characters
-_MAX_AFFIXES = 4  # a chatty system has a few ways to begin
+_MAX_AFFIXES = 6  # a chatty system has a few ways to begin
 _MAX_PIECE = 6  # characters that stand for one, such as <unk>
 _SHOWN = 2
 _ENTITY = re.compile(r"&(?:#\d+|#x[0-9a-fA-F]+|[a-zA-Z]{2,8});")
+_LIST_MARK = re.compile(r"^(?:\d+[.):]|[-*•>])\s+")
+_ENCLOSED = re.compile(r"""^["“„«'`*]+(.*?)["”“»'`*]+$""")
+_MIN_GAIN_OF_FRAMING = 0.1  # a mark at each end costs little chrF, but much BLEU
 _MIN_GAIN = 0.5  # chrF, on a full sample. A smaller one needs more.
 _MIN_GAIN_OF_BLURRING = 1.0  # to delete any character, or merge any two letters, gains a little
 
@@ -48,14 +52,20 @@ class _Text:
         self.lines, self.joined = lines, "\n".join(lines)
 
     @cached_property
-    def counts(self) -> Counter[str]:
-        """With each accent as a character of its own, and without spaces."""
+    def letters(self) -> Counter[str]:
+        """How often each character occurs, except spaces."""
         by_code = np.bincount(np.frombuffer(self.joined.encode("utf-32-le", "surrogatepass"), np.uint32))
-        counts: Counter[str] = Counter()
-        for code in np.flatnonzero(by_code).tolist():
-            for character in _decomposed(chr(code)).strip():
-                counts[character] += int(by_code[code])
-        return counts
+        characters = map(chr, np.flatnonzero(by_code).tolist())
+        return Counter({each: int(by_code[ord(each)]) for each in characters if not each.isspace()})
+
+    @cached_property
+    def parts(self) -> Counter[str]:
+        """The same, with each accent as a character of its own."""
+        parts: Counter[str] = Counter()
+        for letter, count in self.letters.items():
+            for part in _decomposed(letter):
+                parts[part] += count
+        return parts
 
 
 def find_conventions(output: Sequence[str], references: References, lowercase: bool) -> list[Convention]:
@@ -72,13 +82,17 @@ def find_conventions(output: Sequence[str], references: References, lowercase: b
     sample: list[Sequence[Any]] = [text[::step] for text in (output, *references)]
     noise = math.sqrt(max(1, _SAMPLE / max(1, len(output))))
     found, best, pair = [], None, (_Text(sample[0]), _Text(sample[1]))
-    for finder in _composition, _entities, _preamble, _closing, _case, _marks, _replaced, _dropped:
-        if convention := finder(*pair):
-            rewritten: list[Sequence[Any]] = [without([convention], text) for text in sample]
-            best = score(sample) if best is None else best
+    for rivals in _STEPS:
+        chosen = None
+        before = sample
+        for convention in filter(None, (finder(*pair) for finder in rivals)):
+            rewritten: list[Sequence[Any]] = [without([convention], text) for text in before]
+            best = score(before) if best is None else best
             if (new_score := score(rewritten)) >= best + noise * convention.min_gain:
-                found.append(convention)
-                sample, best, pair = rewritten, new_score, (_Text(rewritten[0]), _Text(rewritten[1]))
+                chosen, sample, best = convention, rewritten, new_score
+        if chosen:
+            found.append(chosen)
+            pair = _Text(sample[0]), _Text(sample[1])
     return found
 
 
@@ -93,8 +107,8 @@ def _decomposed(text: str) -> str:
     return unicodedata.normalize("NFD", text)
 
 
-def _outweighs(count: float, other: float) -> bool:
-    return count >= max(_MIN_COUNT, _LOPSIDED * other)
+def _outweighs(count: float, other: float, times: float = _LOPSIDED) -> bool:
+    return count >= max(_MIN_COUNT, times * other)
 
 
 def _composed(text: str) -> str:
@@ -137,6 +151,18 @@ def _closing(output: _Text, references: _Text) -> Convention | None:
     )
 
 
+def _unframed(line: str) -> str:
+    return _ENCLOSED.sub(r"\1", _LIST_MARK.sub("", line))
+
+
+def _framing(output: _Text, references: _Text) -> Convention | None:
+    own, theirs = (sum(_unframed(line) != line for line in text.lines) for text in (output, references))
+    if own < len(output.lines) / 4 or not _outweighs(own, theirs):
+        return None
+    said = "puts quotation marks, a bullet or a number around many lines"
+    return Convention(said, _unframed, _MIN_GAIN_OF_FRAMING, adds_words=True)
+
+
 def _stripped(line: str, openings: Sequence[str]) -> str:
     for opening in openings:
         line = line.removeprefix(opening)
@@ -170,10 +196,10 @@ def _stock_openings(lines: Sequence[str], references: Sequence[str]) -> list[str
 
 def _case(output: _Text, references: _Text) -> Convention | None:
     own, theirs = (
-        sum(count for character, count in text.counts.items() if character.isupper())
+        sum(count for character, count in text.letters.items() if character.isupper())
         for text in (output, references)
     )
-    scale = references.counts.total() / max(1, output.counts.total())
+    scale = references.letters.total() / max(1, output.letters.total())
     if _outweighs(theirs, own * scale):
         return Convention("lacks the references' capitals", str.lower)
     if _outweighs(own, theirs / max(scale, 1e-9)):
@@ -181,14 +207,14 @@ def _case(output: _Text, references: _Text) -> Convention | None:
     return None
 
 
-def _peculiar(text: _Text, other: _Text) -> list[str]:
-    """The characters that are common in `text` and all but missing from `other`, commonest first."""
-    total = text.counts.total()
-    scale = total / max(1, other.counts.total())
+def _peculiar(counts: Counter[str], other: Counter[str], times: float = _LOPSIDED) -> list[str]:
+    """The characters that are common in one text and all but missing from the other, commonest first."""
+    total = counts.total()
+    scale = total / max(1, other.total())
     return [
         character
-        for character, count in text.counts.most_common()
-        if count >= _MIN_CHARACTER_RATE * total and _outweighs(count, scale * other.counts[character])
+        for character, count in counts.most_common()
+        if count >= _MIN_CHARACTER_RATE * total and _outweighs(count, scale * other[character], times)
     ]
 
 
@@ -198,10 +224,12 @@ def _is_mark(character: str) -> bool:
 
 
 def _replacing(replacements: dict[str, str]) -> Callable[[str], str]:
+    """Replace in one pass, the longest piece first, and inside accented letters too."""
+    new_of = {_decomposed(old): new for old, new in replacements.items()}
+    pieces = re.compile("|".join(map(re.escape, sorted(new_of, key=len, reverse=True))))
+
     def replace(line: str) -> str:
-        for old, new in replacements.items():
-            line = line.replace(old, new)
-        return line
+        return pieces.sub(lambda found: new_of[found[0]], line)
 
     if all(unicodedata.category(character)[0] == "P" for character in "".join(replacements)):
         return replace  # punctuation is never part of an accented letter, and decomposing is slow
@@ -221,8 +249,8 @@ def _names(pieces: Sequence[str]) -> str:
 
 
 def _marks(output: _Text, references: _Text) -> Convention | None:
-    lost = list(filter(_is_mark, _peculiar(references, output)))
-    added = list(filter(_is_mark, _peculiar(output, references)))
+    lost = list(filter(_is_mark, _peculiar(references.parts, output.parts, _LOPSIDED_MARKS)))
+    added = list(filter(_is_mark, _peculiar(output.parts, references.parts, _LOPSIDED_MARKS)))
     verbs = ("lacks the references' marks", lost), ("has marks that the references lack", added)
     said = " and ".join(f"{verb} ({_names(marks)})" for verb, marks in verbs if marks)
     if not said:
@@ -231,11 +259,13 @@ def _marks(output: _Text, references: _Text) -> Convention | None:
 
 
 def _replaced(output: _Text, references: _Text) -> Convention | None:
-    edits = {edit: side for edit, side in _habits(output, references).items() if all(edit)}
+    edits = list(filter(all, _habits(output, references)))
     if not edits:
         return None
     said = [f"{_named(own)} for {_named(theirs)}" for own, theirs in edits]
-    replacements = {edit[side]: edit[1 - side] for edit, side in edits.items()}
+    replacements: dict[str, str] = {}
+    for own, theirs in edits:  # pieces that stand for each other all become one piece of the references
+        replacements[own] = replacements[theirs] = replacements.get(own, replacements.get(theirs, theirs))
     merges_letters = all(own.isalpha() and theirs.isalpha() for own, theirs in edits)
     min_gain = _MIN_GAIN_OF_BLURRING if merges_letters else _MIN_GAIN
     return Convention(f"writes {joined(said, _SHOWN)}", _replacing(replacements), min_gain)
@@ -255,25 +285,25 @@ def _dropped(output: _Text, references: _Text) -> Convention | None:
 
 
 @lru_cache(maxsize=1)
-def _habits(output: _Text, references: _Text) -> dict[tuple[str, str], int]:
+def _habits(output: _Text, references: _Text) -> list[tuple[str, str]]:
     """Learn what stands for each peculiar character from the places where the two texts otherwise agree.
 
-    Each key is a piece of output and its piece of reference. Its value tells which has the character, 0 or 1.
+    Each habit is a piece of output and its piece of reference.
     """
-    peculiar = [list(filterfalse(_is_mark, _peculiar(*pair))) for pair in permutations([output, references])]
-    wanted = [*peculiar[0], *peculiar[1]]
+    letters = permutations([output.letters, references.letters])
+    peculiar = [list(filterfalse(_is_mark, _peculiar(*pair))) for pair in letters]
+    wanted = {*peculiar[0], *peculiar[1]}
     pairs = zip(output.lines, references.lines, strict=True) if wanted else ()
-    decomposed = ((_decomposed(line), _decomposed(reference)) for line, reference in pairs)
-    telling = (pair for pair in decomposed if any(each in text for text in pair for each in wanted))
+    telling = (pair for pair in pairs if not all(map(wanted.isdisjoint, pair)))
     edits = Counter(edit for pair in islice(telling, _LINES_TO_LEARN_FROM) for edit in _small_edits(*pair))
-    habits: dict[tuple[str, str], int] = {}
+    habits = []
     for side, characters in enumerate(peculiar):
         for character in characters:
             holding = Counter({edit: count for edit, count in edits.items() if character in edit[side]})
             for edit, count in holding.most_common(1):
                 if count >= max(_MIN_COUNT, holding.total() / 4):
-                    habits.setdefault(edit, side)
-    return habits
+                    habits.append(edit)
+    return list(dict.fromkeys(habits))
 
 
 def _small_edits(line: str, reference: str) -> Iterator[tuple[str, str]]:
@@ -288,3 +318,19 @@ def _small_edits(line: str, reference: str) -> Iterator[tuple[str, str]]:
                 yield from zip(own, theirs, strict=True)
             elif max(len(own), len(theirs)) <= _MAX_PIECE:
                 yield own, theirs
+
+
+# The order in which differences are undone. Finders in one step explain the same thing, and a later one wins
+# only if it gains clearly more: an "é" that is gone may have lost its accent, or have become "ee" or nothing.
+_STEPS = (
+    [_composition],
+    [_entities],
+    [_preamble],
+    [_closing],
+    [_framing],
+    [_case],
+    [_marks, _replaced, _dropped],
+    [_marks],
+    [_replaced],
+    [_dropped],
+)

@@ -30,7 +30,7 @@ _LENGTH_PADDING = 10  # characters, so that `Yes` beside `Absolutely` is not too
 _USUAL_SCRIPT = 0.1  # the share of the references' letters from which a script is theirs
 _ONE_SCRIPT = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "HALFWIDTH": "CJK", "IDEOGRAPHIC": "CJK"}
 _NUMBER = re.compile(r"\d\d*")  # `re` skips ahead to a plain first digit, but not to \d+
-_GROUPED_NUMBER = re.compile(r"\d(?<!\d\d)\d{0,2}(?:[.,'’٬]\d{3})+(?!\d)")
+_GROUPED_NUMBER = re.compile(r"\d(?<!\d\d)\d{0,2}(?:,\d\d)*(?:[.,'’٬\u00a0\u2009\u202f]\d{3})+(?!\d)")
 
 
 class Flagger:
@@ -105,11 +105,11 @@ def _ungrouped(number: str) -> set[str]:
 
 
 def _lacks(line: str, numbers: set[str], source: str) -> bool:
-    """Whether the line lacks one of the source's numbers. 12,000 and 12000 are the same."""
+    """Whether the line lacks one of the source's numbers. 120,000, 1,20,000 and 120000 are the same."""
     found = _numbers(line)
     if missing := numbers - found:
-        for grouped in _GROUPED_NUMBER.findall(line):
-            missing -= _ungrouped(grouped)
+        found = found.union(*map(_ungrouped, _GROUPED_NUMBER.findall(line)))
+        missing -= found
         for grouped in _GROUPED_NUMBER.findall(source):
             if _ungrouped(grouped) <= found:
                 missing -= _numbers(grouped)

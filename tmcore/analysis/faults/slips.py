@@ -5,7 +5,8 @@ The words of each line place it. Line lengths settle what the words leave open.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -13,13 +14,16 @@ from tmcore.analysis.faults.likeness import SURE, LineIndex
 from tmcore.analysis.faults.stretches import Stretch, best_path
 from tmcore.corpus.checks.alignment import centred_logs, shift_of_lengths
 from tmcore.corpus.model import counted
+from tmcore.languages import is_unspaced
 
 NO_OUTPUT = -1
 _MIN_LINES = 25  # fewer lengths than this show no correlation
 _LENGTH_WEIGHT = 3.0  # the log odds that a line loses by being nearly three times too long or too short
 _MIN_SURE_LINES = 8
 _POOR_CORRELATION = 0.6  # of the lengths of a poor system's lines with those of its sources
-_MIN_SPREAD = 0.22  # the standard deviation of log lengths, which no real test set falls under
+_MIN_SPREAD = 0.5  # of an output's log lengths, over that of the references'
+_RHYTHMS = range(2, 7)  # lines
+_JOINT = 3  # characters on each side of the gap between two words
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,10 @@ class Slip:
 
 
 def _log_lengths(lines: Sequence[str]) -> np.ndarray:
-    return centred_logs(np.fromiter(map(len, lines), np.int64, len(lines)))
+    """Centred on the lines that have text, however many are empty."""
+    lengths = np.fromiter(map(len, lines), np.int64, len(lines))
+    logs = centred_logs(lengths)
+    return logs - np.median(logs[lengths > 0]) if lengths.any() else logs
 
 
 def _misfits(lengths: np.ndarray, others: np.ndarray, shift: int) -> np.ndarray:
@@ -56,16 +63,25 @@ def _misfits(lengths: np.ndarray, others: np.ndarray, shift: int) -> np.ndarray:
 
 
 def _correlation(left: np.ndarray, right: np.ndarray) -> float:
-    """Of the changes from line to line, since two unrelated texts may both have their long lines last."""
-    left, right = np.diff(left), np.diff(right)
     if min(left.std(), right.std()) < 1e-6:
         return 0.0
     return float(np.clip(np.corrcoef(left, right)[0, 1], -0.99, 0.99))
 
 
+def _shared_rhythm(left: np.ndarray, right: np.ndarray) -> float:
+    """What they clearly correlate a few lines apart, as files do in which every other line is long."""
+    strongest = max(_correlation(left, np.roll(right, lag)) for lag in _RHYTHMS)
+    return strongest if strongest > 4 / np.sqrt(len(left)) else 0.0
+
+
 def _is_clear(lead: np.ndarray, standard_errors: float) -> bool:
     """Whether the mean of `lead` lies this far above zero."""
     return bool(lead.sum() > standard_errors * lead.std() * np.sqrt(len(lead)))
+
+
+def _joints(words: Sequence[str]) -> list[tuple[str, str]]:
+    """The end of each word with the start of the next. The line's own ends count as empty words."""
+    return [(word[-_JOINT:], following[:_JOINT]) for word, following in pairwise(["", *words, ""])]
 
 
 def _best_cut(lead: np.ndarray) -> int:
@@ -77,7 +93,8 @@ class SlipFinder:
     """A test set, ready to align any number of outputs."""
 
     def __init__(self, sources: Sequence[str], references: Sequence[str]) -> None:
-        self.sources, self.size = sources, len(references)
+        self.sources, self.references, self.size = sources, references, len(references)
+        self._words = list if is_unspaced(references) else str.split
         self.index = LineIndex(sources, references)
         self.reference_lengths = _log_lengths(references)
         self.source_lengths = _log_lengths(sources) if any(sources) else self.reference_lengths
@@ -94,6 +111,20 @@ class SlipFinder:
         rows = range(max(start, -shift), min(stop, self.size - shift))
         return sum(self.sources[row] == self.sources[row + shift] != "" for row in rows) > len(rows) / 2
 
+    @cached_property
+    def _known_joints(self) -> set[tuple[str, str]]:
+        return {joint for line in self.references for joint in _joints(self._words(line))}
+
+    def are_sentences(self, lines: Sequence[str]) -> bool:
+        """Whether their words join as the references' do. A jumble of words reads as well backwards."""
+
+        def known(words: Sequence[str]) -> int:
+            return sum(joint in self._known_joints for joint in _joints(words))
+
+        return _is_clear(
+            np.array([known(words) - known(words[::-1]) for words in map(self._words, lines)]), 3
+        )
+
     def references_slip(self, stretch: Stretch) -> bool:
         """Whether the stretch's sources fit the references at its shift better than their own."""
         lengths = self.source_lengths, self.reference_lengths
@@ -106,6 +137,8 @@ class _Alignment:
         self.test, self.output, self.loops = test, output, loops
         self.lengths = _log_lengths(output)
         self.candidates = test.index.candidates(output)
+        # A system that is stuck on one sentence would seem to run through any test lines that are alike.
+        self.candidates.share[[False, *(line == before for before, line in pairwise(output))], 1:] = 0
         self.path, self.evidence = best_path(self.candidates)
 
     def slips_and_owners(self) -> tuple[list[Slip], np.ndarray]:
@@ -149,25 +182,35 @@ class _Alignment:
         A poor system follows the length of its input, or else it loops or repeats a few sentences.
         """
         count, rows = stop - start, slice(start, stop)
-        own, sources, references = self.lengths, self.test.source_lengths, self.test.reference_lengths
-        if count < _MIN_LINES or own[rows].std() < max(_MIN_SPREAD, references[rows].std() / 3):
+        if count < _MIN_LINES or len(set(self.output[rows])) < 0.8 * count or self.loops[rows].mean() > 0.25:
             return False
-        if len(set(self.output[rows])) < 0.8 * count or self.loops[rows].mean() > 0.25:
+        if self.lengths[rows].std() < _MIN_SPREAD * self.test.reference_lengths[rows].std():
             return False
-        expected = min(_POOR_CORRELATION, _correlation(references[rows], sources[rows]))
+        # Two unrelated texts may both have their long lines last, so the changes from line to line are
+        # tried too. In a test set that is sorted by length, only the lengths themselves tell.
+        ignores_lengths = any(self._ignores_lengths(start, stop, differences) for differences in (0, 1))
+        return ignores_lengths and self.test.are_sentences(self.output[rows])
+
+    def _ignores_lengths(self, start: int, stop: int, differences: int) -> bool:
+        """Whether the lengths, differenced so many times, follow the sources' far less than they should."""
+
+        def correlation(lengths: np.ndarray, start: int, stop: int, shift: int | None) -> float:
+            sources = np.roll(self.test.source_lengths, -(shift or 0))
+            left, right = (np.diff(each[start:stop], differences) for each in (lengths, sources))
+            rhythm = _shared_rhythm(left, right) if differences else 0
+            return max(-0.99, _correlation(left, right) - rhythm)
+
+        count = stop - start
+        expected = min(_POOR_CORRELATION, correlation(self.test.reference_lengths, start, stop, 0))
         placed = [stretch for stretch in self.path if stretch.shift is not None]
         longest = max(placed, key=lambda stretch: stretch.size, default=None)
         if longest and longest.size >= count:
-            expected = min(expected, self._length_correlation(*longest))
+            expected = min(expected, correlation(self.lengths, *longest))
         shifts = {0, *(stretch.shift for stretch in placed)}
-        found = max(self._length_correlation(start, stop, shift) for shift in shifts)
+        found = max(correlation(self.lengths, start, stop, shift) for shift in shifts)
         standard_errors_short = (np.arctanh(expected) - np.arctanh(found)) * np.sqrt(count - 3)
         by_chance = max(0.15, min(expected / 2, 4 / np.sqrt(count)))
         return bool(found < by_chance and standard_errors_short > 3.5)
-
-    def _length_correlation(self, start: int, stop: int, shift: int | None) -> float:
-        sources = np.roll(self.test.source_lengths, -(shift or 0))
-        return _correlation(self.lengths[start:stop], sources[start:stop])
 
     def _is_reordered(self, start: int, stop: int, shift: int) -> bool:
         """Whether many lines are sure of another test line than the shift says, and have its length."""

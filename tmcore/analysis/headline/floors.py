@@ -40,6 +40,17 @@ def above_tm(facts: Facts) -> str:
     return f"{said} {sentence(how_many_beat(facts.against_floor, 'that', facts.systems))}"
 
 
+def above_unleaked_tm(facts: Facts) -> str:
+    """For a TM that is above the floors only thanks to the leaked lines."""
+    tm, _, rows, _ = facts.unleaked
+    if not facts.floor or is_above_tm(facts):
+        return ""
+    best = facts.study.ranked([*facts.study.floor_names, tm], facts.view.metric, rows)[0]
+    if best == tm:
+        return ""
+    return f"There the TM is no better than {FLOORS[best]}, which scores {facts.number(best, rows)}."
+
+
 def systems_that_fail(facts: Facts) -> str:
     """After `above_tm`: the systems that beating the TM flatters."""
     failing = having(facts.against_floor, "within noise", "worse")

@@ -1,6 +1,7 @@
 """What the leaked test lines do to the answer."""
 
 from tmcore.analysis import leakage
+from tmcore.analysis.headline import floors
 from tmcore.analysis.headline.against_tm import outcome
 from tmcore.analysis.headline.facts import Facts
 from tmcore.analysis.verdicts import having, how_many_beat, relations, sentence
@@ -37,7 +38,8 @@ def _how_much(facts: Facts) -> str:
 
 
 def without_leaks(facts: Facts) -> str:
-    return f"{_how_much(facts)} {outcome(facts, facts.unleaked, 'without those lines, ')}"
+    said = f"{_how_much(facts)} {outcome(facts, facts.unleaked, 'without those lines, ')}"
+    return f"{said} {floors.above_unleaked_tm(facts)}".strip()
 
 
 def with_leaks(facts: Facts) -> str:
