@@ -125,20 +125,20 @@ def test_a_blank_line_after_each_output_is_a_misalignment(study_of, good):
     assert misaligned(study_of({"mt": spaced})) == ["mt"]
 
 
-def test_another_test_set_is_found_where_lengths_have_a_pattern(study_of, corpus, good):
-    """Two texts that both alternate long and short lines seem to follow each other's lengths."""
-    source, target, other = corpus.test.source, corpus.test.target, corpus.train.target[: len(good)]
-    by_length = sorted(range(len(good)), key=lambda row: len(source[row]))
+def test_another_test_set_is_found_beside_one_that_is_sorted_by_length(corpus, good):
+    by_length = sorted(range(len(good)), key=lambda row: len(corpus.test.source[row]))
+    ordered = with_test_rows(corpus, by_length)
+    systems = {**ordered.systems, "other set": corpus.train.target[: len(good)]}
+    assert misaligned(Study(replace(ordered, systems=systems))) == ["other set"]
 
-    def alternating(items):
-        draw, half = random.Random(len(str(items))), len(items) // 2
-        short, long = draw.sample(items[:half], half), draw.sample(items[half:], half)
-        return [item for pair in zip(short, long, strict=True) for item in pair]
 
-    for rows, output in (by_length, other), (alternating(by_length), alternating(sorted(other, key=len))):
-        test = Pairs([source[row] for row in rows], [target[row] for row in rows])
-        systems = {"fine": [good[row] for row in rows], "other set": output}
-        assert misaligned(study_of(systems, test=test, labels={})) == ["other set"]
+def test_another_test_set_is_found_where_long_and_short_lines_alternate(real_data):
+    corpus = Study.load(real_data / "multi30k", "de", "en").corpus
+    systems = {
+        "other set": corpus.dev.target[: len(corpus.test)],
+        "backwards": [line[::-1] for line in corpus.test.target],
+    }
+    assert misaligned(Study(replace(corpus, systems=systems))) == ["other set"]
 
 
 def test_a_passage_that_the_test_set_holds_twice_is_no_slip(study_of, corpus, good):

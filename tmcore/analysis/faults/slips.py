@@ -121,9 +121,8 @@ class SlipFinder:
         def known(words: Sequence[str]) -> int:
             return sum(joint in self._known_joints for joint in _joints(words))
 
-        return _is_clear(
-            np.array([known(words) - known(words[::-1]) for words in map(self._words, lines)]), 3
-        )
+        forward_leads = [known(words) - known(words[::-1]) for words in map(self._words, lines)]
+        return _is_clear(np.array(forward_leads), 3)
 
     def references_slip(self, stretch: Stretch) -> bool:
         """Whether the stretch's sources fit the references at its shift better than their own."""
