@@ -1,5 +1,6 @@
 """Runs the benchmarks, and prints each one's rows as a Markdown table."""
 
+import compileall
 import os
 import tempfile
 from importlib import import_module
@@ -8,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+import tmcore
 from benchmarks.timing import Row
 
 TOPICS = [
@@ -48,6 +50,7 @@ def main(
         list[str] | None, typer.Argument(help=f"Any of {', '.join(TOPICS)}. Default: all.")
     ] = None,
 ) -> None:
+    compileall.compile_dir(Path(tmcore.__file__).parent, quiet=1)  # as installing does
     for topic in topics or TOPICS:
         print(
             f"\n### {topic.capitalize()}\n\n| {' | '.join(_HEADINGS)} |\n{'|---' * len(_HEADINGS)}|",

@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import rankdata, wilcoxon
 
 from tmcore.benchmark.ranking import paired_tests, ranking
+from tmcore.benchmark.signed_ranks import paired_p
 
 
 def cells_of(scores, misaligned=()):
@@ -47,6 +48,18 @@ def test_ranks_tests_and_clusters_agree_with_scipy(seed, sign):
     assert all(p[pair] > 0.05 for cluster in clusters for pair in combinations(cluster, 2))
     for above, below in pairwise(clusters):
         assert any(p[system, below[0]] <= 0.05 for system in above)
+
+
+@pytest.mark.parametrize("directions", [2, 6, 13, 14, 50, 51, 200])
+@pytest.mark.parametrize("kind", ["distinct", "a zero", "ties"])
+def test_the_signed_rank_test_equals_scipys(directions, kind):
+    differences = np.random.default_rng(directions).normal(0.6, 2, directions)
+    if kind == "a zero":
+        differences[0] = 0
+    elif kind == "ties":
+        differences = np.ceil(differences)
+    found = paired_p(pd.Series(differences), pd.Series(np.zeros(directions)))
+    assert found == pytest.approx(wilcoxon(differences).pvalue, rel=1e-9)
 
 
 def test_a_system_needs_half_of_the_directions():

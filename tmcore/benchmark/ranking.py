@@ -5,6 +5,8 @@ from itertools import combinations
 
 import pandas as pd
 
+from tmcore.benchmark.signed_ranks import paired_p
+
 ALPHA = 0.05
 FEWEST_FOR_A_TEST = 6  # with fewer directions, even winning them all gives p > ALPHA
 COLUMNS = ["system", "mean_rank", "mean_score", "mean_lead", "directions", "cluster"]
@@ -23,16 +25,6 @@ def counted_cells(cells: pd.DataFrame) -> pd.DataFrame:
     cells = cells[is_common & (usable.transform("mean") >= 0.5) & cells["usable"]]
     is_full = 2 * cells.groupby("direction")["system"].transform("size") >= cells["system"].nunique()
     return cells[is_full].drop(columns="usable")
-
-
-def paired_p(first: pd.Series, second: pd.Series) -> float:
-    """Wilcoxon's two-sided signed-rank test, over the directions that have both scores."""
-    differences = (first - second).dropna()
-    if not differences.any():
-        return 1.0
-    from scipy.stats import wilcoxon  # slow to import
-
-    return float(wilcoxon(differences.to_numpy()).pvalue)
 
 
 def _clusters(scores: pd.DataFrame) -> list[int]:

@@ -138,7 +138,10 @@ def stray_files(results: BenchmarkResults) -> list[str]:
     files: dict[str, list[str]] = {}
     for file, why in results.stray.items():
         files.setdefault(why, []).append(file)
-    return [f"{with_verb(names, 'is', 'are')} not used: {why.rstrip('.')}." for why, names in files.items()]
+    return [
+        f"{with_verb(names, 'is not used:', 'are not used. For each,')} {why.rstrip('.')}."
+        for why, names in files.items()
+    ]
 
 
 def signatures(results: BenchmarkResults) -> list[str]:
