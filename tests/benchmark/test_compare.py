@@ -13,7 +13,8 @@ from tmcore.benchmark.places import Places, ProcessDied
 from tmcore.corpus.benchmarks import Direction, find_benchmark
 from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.parallel import limited_to
-from tmcore.report.summary import summary, to_json
+from tmcore.plain_data import to_json
+from tmcore.report.summary import summary
 
 
 @pytest.fixture
