@@ -15,11 +15,12 @@ from tmcore.errors import InputError
 
 
 def _digest(file: DataFile) -> str:
+    """BLAKE2 is twice as quick as SHA-256 on processors that have no instructions for either."""
     if file.size > limits.MAX_FILE_BYTES:
         return "too large to be read"
     try:
         with file.open_raw() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "blake2b").hexdigest()  # type: ignore[arg-type]
     except (InputError, OSError) as error:  # it matters only if loading needs this file
         return str(error)
 

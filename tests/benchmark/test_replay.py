@@ -6,6 +6,7 @@ import pytest
 from tmcore.cli.inputs import CorpusInputs
 from tmcore.cli.replay import print_or_replay
 from tmcore.cli.settings import StudyOptions
+from tmcore.fingerprint import study_digest
 
 
 @pytest.fixture
@@ -56,3 +57,23 @@ def test_added_renamed_and_named_files_are_noticed(study, is_computed, tmp_path)
     assert is_computed(inputs={"system": [str(outside)]})
     shutil.copy(study / "test.en", outside)
     assert is_computed(inputs={"system": [str(outside)]})
+
+
+def test_files_that_a_benchmark_names_outside_its_folder_are_noticed(own_benchmark):
+    folder, file = own_benchmark / "mine", own_benchmark / "benchmark.toml"
+    folder.mkdir()
+    (folder / file.name).write_text(file.read_text().replace('"data', '"../data').replace('"out', '"../out'))
+    digests = [study_digest([folder])]
+    shutil.copy(own_benchmark / "outputs/weak_de_fi.txt", own_benchmark / "outputs/new_de_fi.txt")
+    digests.append(study_digest([folder]))
+    shutil.copy(own_benchmark / "outputs/rare_de_fi.txt", own_benchmark / "outputs/new_de_fi.txt")
+    assert len({*digests, study_digest([folder])}) == 3
+
+
+@pytest.mark.slow
+def test_a_replay_prints_the_same_and_skips_no_file(tmlens, study, tmp_path):
+    first, again = tmlens("run", study), tmlens("run", study)
+    assert "Searching" not in again.stderr and again.stdout == first.stdout
+    assert again.stderr.splitlines() == [line for line in first.stderr.splitlines() if line[-3:] != "..."]
+    tmlens("run", study, "--out", tmp_path / "out")
+    assert (tmp_path / "out/results.json").exists()

@@ -21,10 +21,14 @@ def check_query_lengths(lengths: np.ndarray) -> None:
 
 
 def _blocks(lengths: np.ndarray) -> Iterator[np.ndarray]:
-    """Groups of queries whose index stays in the processor's cache."""
+    """Groups of queries whose index stays in the processor's cache.
+
+    Each is sorted by length, since neighbours' edit distances are found together, at the pace of the longest.
+    """
     check_query_lengths(lengths)
     count = int(np.ceil(max(len(lengths) / MAX_QUERIES_PER_BLOCK, lengths.sum() / MAX_SYMBOLS_PER_BLOCK)))
-    yield from np.array_split(np.arange(len(lengths)), count)
+    for block in np.array_split(np.arange(len(lengths)), count):
+        yield block[np.argsort(lengths[block], kind="stable")]
 
 
 class CountingSearcher:
