@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tmcore.cli.compare import _print_results
 from tmcore.plain_data import to_json
 
 pytestmark = pytest.mark.slow
@@ -19,6 +20,14 @@ def test_one_command_writes_the_tables_figures_and_report(tmlens, benchmark, tmp
     assert "de-pl & 120 & 40 & 80 & 75" in (tmp_path / "directions.tex").read_text()
     (tmp_path / "directions.tex").write_text("my edits")
     assert "was edited" in tmlens("compare", benchmark, "--out", tmp_path, fails=True).stderr
+
+
+def test_a_narrow_terminal_folds_no_number(results, capsys, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+    _print_results(results)
+    data, scores = (line.split() for line in capsys.readouterr().out.splitlines() if line[:6] == "fi-de ")
+    assert data[1:4] == ["120", "40", "80"] and scores[3:5] == ["rare", "100.00"]
 
 
 def test_the_report_quotes_no_sentence(tmlens, benchmark, tmp_path):

@@ -3,6 +3,7 @@ import os
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tmcore import Study, TMLensError
@@ -15,6 +16,8 @@ from tmcore.metrics.options import NGRAM_METRICS
 from tmcore.parallel import limited_to
 from tmcore.plain_data import to_json
 from tmcore.report.summary import summary
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -123,7 +126,6 @@ def test_mistakes_are_named(benchmark, tmp_path):
         compare(tmp_path / "nowhere")
 
 
-@pytest.mark.slow
 def test_a_process_that_dies_is_replaced():
     places = Places(2, "json")
     places.start()
@@ -156,3 +158,8 @@ def test_the_heat_map_turns_when_there_are_many_directions(results, copies, firs
     lead = results.cells().set_index(["direction", "system"]).loc[("fi-de", "strong"), "lead"]
     assert shown["fi-de 0", "strong"] == f"{lead:+.1f}"
     assert shown["de-tr 0", "strong"] == wording.MISALIGNED and shown["de-tr 0", ""] == ""
+
+
+def test_a_directions_name_covers_no_other_mark():
+    across, level = np.array([0.3, 0.35, 0.4]), np.zeros(3)
+    assert figures._label_sides(across, level, ["de-fi"] * 3) == ["middle left", None, "middle right"]

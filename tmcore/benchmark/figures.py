@@ -93,7 +93,7 @@ def scores_by_size(results: BenchmarkResults, metric: str) -> pd.DataFrame:
 
 def _label_sides(x: np.ndarray, y: np.ndarray, names: Sequence[str]) -> list[str | None]:
     """For marks at these shares of the plot, put each name right or left, or nowhere if neither is free."""
-    taken: list[tuple[float, float, float]] = []  # each name's left, right and height
+    taken = list(zip(x, x, y, strict=True))  # the left, right and height of each mark, and then of each name
     sides: list[str | None] = []
     for across, up, name in zip(x, y, names, strict=True):
         width = _CHARACTER_SHARE * (text_width(name) + 1)
@@ -147,6 +147,7 @@ def by_size(results: BenchmarkResults, metric: str) -> go.Figure | None:
             cliponaxis=False,
             hovertemplate="%{hovertext}: %{y:.3~f} with %{x:,} pairs",
         )
-    ticks = np.unique([float(f"{size:.2g}") for size in np.logspace(low, high, 5)]).tolist()
+    digits = 1 if high - low > 0.5 else 2
+    ticks = np.unique([float(f"{size:.{digits}g}") for size in np.logspace(low, high, 5)]).tolist()
     axis = {"type": "log", "range": [low - margin, high + margin], "tickvals": ticks, "tickformat": ",d"}
     return figure.update_layout(xaxis=axis)

@@ -19,8 +19,8 @@ Summary = dict[str, Any]
 
 _NUMBERS = ["score", "lead", "unleaked_score", "unleaked_lead"]
 _VERDICTS = ["against_tm", "without_leaks", "against_floor"]
-_DIRECTION_COLUMNS = ["direction", "train", "dev", "test", "leak %", "splits", "floor", "TM"]
-_DIRECTION_COLUMNS += ["best system", "score", "beat the TM", "beat it without leaks"]
+DATA_COLUMNS = ["train", "dev", "test", "leak %", "splits"]
+_SCORE_COLUMNS = ["floor", "TM", "best system", "score", "beat the TM", "beat it without leaks"]
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class BenchmarkResults:
         """A row for each direction: sizes, leak, mismatch verdict, best floor, best TM and best system."""
         metric = self.metric(metric)
         rows = [self._row_of(each, metric) for each in self.finished]
-        table = pd.DataFrame(rows, columns=_DIRECTION_COLUMNS)
+        table = pd.DataFrame(rows, columns=["direction", *DATA_COLUMNS, *_SCORE_COLUMNS])
         if table["beat it without leaks"].equals(table["beat the TM"]):
             table = table.drop(columns="beat it without leaks")
         return table.astype(dict.fromkeys(["train", "dev", "test"], "Int64"))

@@ -16,6 +16,8 @@ from tmcore.errors import InputError, check_choice
 from tmcore.files import refuse_inputs, write_bytes
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from tmcore.benchmark.results import BenchmarkResults
 
 _STUDY_HELP = (
@@ -26,6 +28,7 @@ _LANGUAGE_HELP = "For every study. Of a benchmark, only the directions that agre
 _OUT_HELP = "A .csv, .xlsx, .md or .tex file for the table, or a folder for the tables, figures and report."
 _FOR_ALL = {"source_lang", "target_lang", "nfc", "accept_guess", "lower_is_better", "higher_is_better"}
 _MOST_COLUMNS = 6  # more studies than this do not fit a terminal side by side
+_WIDTH_FOR_ONE_TABLE = 150
 
 
 @with_option_groups
@@ -129,6 +132,19 @@ def _is_many(results: BenchmarkResults) -> bool:
     return results.is_benchmark or len(results.finished) > _MOST_COLUMNS
 
 
+def _print_directions(table: pd.DataFrame) -> None:
+    """In a narrow terminal, print the data and the scores apart, so that no number is folded."""
+    from tmcore.benchmark.results import DATA_COLUMNS
+    from tmcore.report.tables import column_decimals
+
+    decimals = column_decimals(table)
+    if output().width < _WIDTH_FOR_ONE_TABLE:
+        print_table(table.filter(["direction", *DATA_COLUMNS]), decimals)
+        output().print()
+        table = table.drop(columns=DATA_COLUMNS, errors="ignore")
+    print_table(table, decimals)
+
+
 def _print_results(results: BenchmarkResults) -> None:
     from tmcore.benchmark import wording
     from tmcore.report.tables import as_shown, column_decimals
@@ -136,8 +152,7 @@ def _print_results(results: BenchmarkResults) -> None:
     say, metric = output().print, results.metric()
     if _is_many(results):
         say(*wording.findings(results, metric), "", sep="\n")
-        directions = wording.shown_directions(results)
-        print_table(directions, column_decimals(directions))
+        _print_directions(wording.shown_directions(results))
         say(wording.directions_caption(metric), style="dim")
     else:
         print_table(as_shown(results.side_by_side()))
