@@ -61,4 +61,6 @@ def main() -> None:
         errors().print(f"Error: {error}")
         sys.exit(1)
     finally:
-        gc.freeze()  # spares a last collection on the way out
+        # Spare a last collection on the way out. Triton, which torch may load, would then report leaks.
+        if "triton" not in sys.modules:
+            gc.freeze()
