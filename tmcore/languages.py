@@ -23,6 +23,11 @@ SUBTAG = (
     rf"(?:{_FLORES_VARIETY}|[A-Z]{{2}}|419|br|us|gb|cn|tw|hk|mx|[A-Z][a-z]{{3}}|latn|cyrl|arab|han[st]|deva)"
 )
 _CODE = re.compile(rf"(?:[a-z]{{2,3}}|[A-Z]{{2,3}})(?:[-_]{SUBTAG})*")
+# langcodes folds each into a neighbour, Dari into Persian and Twi into Akan, but data sets hold both.
+_VARIETIES = {
+    "prs": "prs", "dari": "prs", "tw": "tw", "twi": "tw", "fat": "fat", "tl": "tl", "tgl": "tl",
+    "tagalog": "tl", "swc": "swc", "cnr": "cnr",
+}  # fmt: skip
 
 
 def _code_of_name(name: str) -> str:
@@ -69,13 +74,12 @@ def is_major_language(text: str) -> bool:
     return is_language(text) and len(_parsed(text)[0]) == 2
 
 
+def _identity(tag: str) -> object:
+    return _parsed(tag), _VARIETIES.get(re.split("[-_]", tag.lower())[0])
+
+
 def same_tag(a: str, b: str) -> bool:
-    return _parsed(a) == _parsed(b)
-
-
-def is_other_code(a: str, b: str) -> bool:
-    """Whether these are two codes that ISO 639 tells apart and `same_tag` does not, such as prs and fas."""
-    return len(a) == len(b) and a.lower()[:3] != b.lower()[:3] and same_tag(a, b)
+    return _identity(a) == _identity(b)
 
 
 def same_language(a: str, b: str) -> bool:
@@ -92,7 +96,7 @@ def distinct_tags(tags: Iterable[str]) -> list[str]:
     """Return the first spelling of each tag."""
     found: dict[object, str] = {}
     for tag in filter(None, tags):
-        found.setdefault(_parsed(tag), tag)
+        found.setdefault(_identity(tag), tag)
     return list(found.values())
 
 

@@ -19,6 +19,7 @@ t.csv=source:S,target:R,nllb:A,gpt4:B -> S>R A B
 t.csv=mine:A,target:R,yours:B,source:S -> S>R A B
 t.csv=src:S,mt:A,ref:R,score:N -> S>R A
 t.csv=src:S,mt:A,pe:R -> S>R A
+t.csv=source:S,draft:A,final:R -> S>R A
 t.csv=id:N,English:S,German:R,Tower:A,Aya:B -> S>R A B
 t.csv=source:S,target:R,Base:A,Large:B,big:C -> S>R A B C
 t.csv=source_text:S,target_text:R,predicted_text:A -> S>R A
@@ -118,6 +119,7 @@ test.de=R systems/a.de=A -> ->R A
 {TEST} gen.out.sys=A gen.out.ref=R~ -> S>R A
 {TEST} outputs/a.src=S outputs/a.ref=R outputs/a.hyp=A -> S>R A
 {TEST} systems/a.de=A systems/a.fr=F -> S>R A
+{TEST} systems/de.txt=A systems/aya.txt=B hyp.de=C hyp.rnn=F -> S>R A B C F
 gen.out.sys=A gen.out.ref=R -> ->R A
 outputs/src.txt=S outputs/ref.txt=R outputs/hyp.txt=A -> S>R A
 outputs/a.jsonl=src:S,ref:R,hyp:A outputs/b.jsonl=src:S,ref:R,hyp:B -> S>R A B
@@ -225,6 +227,7 @@ train.csv=Spanish:ts,Wixárika:tt test.csv=Spanish:S,Wixárika:R,mine:A -> ts>tt
 train.en=ts train.id=tt test.en=S test.id=R systems/a.id=A -> ts>tt S>R A
 train.csv=en:ts,mt:tt test.csv=en:S,mt:R,nllb:A -> ts>tt S>R A
 test.en=S test.ref=R hyp.txt=A -> S>R A
+train.complex=ts train.simple=tt test.complex=S test.simple=R systems/a.simple=A -> ts>tt S>R A
 {TEST} {TRAIN} -> asks: ts>tt S>R
 {TEST} systems/a.de=A systems/b.en=B -> asks: S>R A
 en-de/test.en=S en-de/test.de=R en-de/train.en=ts en-de/train.de=tt -> ts>tt S>R
@@ -242,6 +245,7 @@ es quy quechua-spanish/train.es=ts quechua-spanish/train.quy=tt aymara-spanish/t
     aymara-spanish/train.aym=ut test.es=S test.quy=R test.aym=F -> ts>tt S>R
 eng zho_simpl eng.devtest=S zho_simpl.devtest=R zho_trad.devtest=F hyp.txt=A -> S>R A
 eng_Latn twi_Latn eng_Latn.devtest=S aka_Latn.devtest=F twi_Latn.devtest=R hyp.txt=A -> S>R A
+aka twi train.aka=ts train.twi=tt test.aka=S test.twi=R -> ts>tt S>R
 eng prs test-src.eng.txt=S test-ref.fas.txt=F test-ref.prs.txt=R hyp.txt=A -> S>R A
 en bem source.txt=S bem/reference.txt=R ace/reference.txt=F bem/nllb.txt=A ace/nllb.txt=B -> S>R A
 """)

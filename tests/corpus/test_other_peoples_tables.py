@@ -8,7 +8,7 @@ import pytest
 
 from tests.corpus.layouts import files_of, lines_of, outcome
 from tests.corpus.writers import delimited, workbook
-from tmcore.corpus import read_pairs
+from tmcore.corpus import load_corpus, read_pairs
 from tmcore.errors import InputError
 
 S, R, F, A, B = map(lines_of, "SRFAB")
@@ -35,6 +35,11 @@ def test_a_column_of_verses_is_no_reference(write):
 
 def test_a_column_of_citations_is_not_taken_for_the_source(write):
     assert read(write, files_of("t.csv=Source:B,Text:S,Reference:R,NLLB:A")) == "asks: S>R NLLB=A"
+    source, reference, output = (
+        [line * (1 + at % 3) for at, line in enumerate(lines)] for lines in (S, R, A)
+    )
+    table = delimited(rows("source,text,reference", source, output, reference))
+    assert load_corpus(write({"t.csv": table})).test.source == source  # its lengths follow the reference's
 
 
 @pytest.mark.parametrize(("header", "ids"), [("verse", VERSES), ("stringID", [f"k{n}" for n in range(12)])])

@@ -25,12 +25,8 @@ def _shared_keys(one: Sheet, other: Sheet) -> list[str]:
     keys = []
     for name in [name for name in one.columns if name and name in other.columns]:
         ours, theirs = (list(filter(None, sheet.columns[name])) for sheet in (one, other))
-        if (
-            are_codes(ours)
-            and not is_prose(ours)
-            and len(set(ours)) == len(ours)
-            and set(ours) == set(theirs)
-        ):
+        is_key = are_codes(ours) and not is_prose(ours) and len(set(ours)) == len(ours)
+        if is_key and set(ours) == set(theirs):
             keys.append(name)
     return keys
 

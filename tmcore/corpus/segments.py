@@ -1,6 +1,7 @@
 """What is done to every segment, whatever its format."""
 
 import re
+import statistics
 import unicodedata
 from collections.abc import Sequence
 from typing import cast
@@ -64,6 +65,15 @@ def is_version_of(one: Cells, other: Cells) -> bool:
         return False
     pairs = list(zip(_letters(one[:_COMPARED_ROWS]), _letters(other[:_COMPARED_ROWS]), strict=False))
     return sum(a == b for a, b in pairs) > 0.9 * len(pairs)
+
+
+def follow_in_length(one: Cells, other: Cells) -> bool:
+    """Whether the lines of one are longer where those of the other are, as in a translation."""
+    lengths = [[len(cell or "") for cell in cells[:_COMPARED_ROWS]] for cells in (one, other)]
+    try:
+        return statistics.correlation(*lengths) > 0.5
+    except statistics.StatisticsError:  # too few lines, or all of one length
+        return False
 
 
 def is_same_text(one: Cells, other: Cells) -> bool:

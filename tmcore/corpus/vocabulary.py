@@ -24,7 +24,7 @@ _WORDS_BY_KIND = {
     "scores": "score scores",
     "system": "system systems sys hyp hyps hypo hypos hypothesis hypotheses output outputs out pred preds "
               "predict predicted prediction predictions generated candidate submission submissions mt nmt "
-              "smt llm machine model translated response completion",
+              "smt llm machine model translated response completion draft",
     "labels": "label labels domain domains doc docs docid docids document documents genre category topic",
     "reference": "reference references ref refs gold",
     "human": "human truth groundtruth expected golden translator professional native",

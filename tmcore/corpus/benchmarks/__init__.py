@@ -17,14 +17,11 @@ def read_benchmark(path: str | Path, root: Path | None = None) -> Benchmark | No
     """Open a benchmark.toml under any name, or the one in a folder. Return None if there is none."""
     real = sources.locate(Path(path), root)
     if real.is_dir():
-        real, is_named = (
-            real / BENCHMARK_FILE,
-            (real / BENCHMARK_FILE).exists() and not (real / STUDY_FILE).exists(),
-        )
+        is_named = (real / BENCHMARK_FILE).exists() and not (real / STUDY_FILE).exists()
+        real /= BENCHMARK_FILE
     else:
-        is_named = real.name == BENCHMARK_FILE or (
-            real.suffix.lower() == ".toml" and is_benchmark_file(real, root)
-        )
+        is_toml = real.suffix.lower() == ".toml"
+        is_named = real.name == BENCHMARK_FILE or (is_toml and is_benchmark_file(real, root))
     return read_benchmark_file(real, root) if is_named else None
 
 

@@ -33,6 +33,8 @@ def _by_elimination(texts: list[Text]) -> list[str]:
         if text.language or (is_safe and word.isalpha() and (word == "mt" or not text.kind)):
             beside[text.group if text.table else stem].append(word)
     pairs = [tags for tags in beside.values() if len(tags) == 2 and any(map(is_language, tags))]
+    if len(beside["train"]) == 2 and not any(map(words.is_common_word, beside["train"])):
+        pairs.append(beside["train"])  # such as `train.complex` and `train.simple`
     return [tag for tags in pairs[:1] for tag in tags if tag.lower() not in words.TEXT_WORDS]
 
 

@@ -43,34 +43,32 @@ def _by_whole_sets(draft: Draft, known: Collection[str]) -> None:
     draft.texts = draft.open
 
 
+def _words_by_place(file: str) -> dict[tuple[str, str], str]:
+    """Return each word of a path, under what stands before it and after it."""
+    return {(file[: word.start()], file[word.end() :]): word[0] for word in _WORD.finditer(file)}
+
+
 def _by_twin(draft: Draft, known: Collection[str]) -> None:
     """Beside `de/output.txt`, `fr/output.txt` is in another language, wherever the name puts it."""
-    files = [text for text in draft.open if not (text.table or text.given)]
-    words_in = {
-        text: {
-            (text.file[: word.start()], text.file[word.end() :]): word[0]
-            for word in _WORD.finditer(text.file)
-        }
-        for text in files
-    }
-    ours = {place for text in files for place, word in words_in[text].items() if is_among(word, known)}
-    for text in [text for text in files if not is_among(text.language, known)]:
-        tags = [word for place, word in words_in[text].items() if place in ours and not is_among(word, known)]
-        if any(map(names_language, tags)):
+    words_in = {text: _words_by_place(text.file) for text in draft.open if not (text.table or text.given)}
+    ours = {place for words in words_in.values() for place in words if is_among(words[place], known)}
+    twins = [(text, words[place]) for text, words in words_in.items() for place in ours.intersection(words)]
+    # A rare code may be a system's name, unless it also names a source or a reference.
+    in_sides = {word for text, word in twins if text.could_be_side and (text.split or text.kind)}
+    for text, word in twins:
+        is_ours = is_among(word, known) or is_among(text.language, known)
+        if not is_ours and names_language(word, major=word not in in_sides):
             draft.leave([text], "it is in another language")
 
 
 def _by_shape(files: list[Text], known: Collection[str]) -> None:
     """Beside `test.de`, `test.bem` is another language, but `aya.txt` is a system with a code for a name."""
     shapes = {text: PurePosixPath(text.file).name.replace(text.language, "") for text in files}
-    usual = {shapes[text] for text in files if is_among(text.language, known)}
+    usual = {shapes[text] for text in files if is_among(text.language, known) and not text.role_folder}
     for text in files:
         is_rare = text.language.isalpha() and not is_major_language(text.language)
-        if (
-            is_rare
-            and not (text.pair or kind_in(text.name) or text.role_folder)
-            and shapes[text] not in usual
-        ):
+        has_role = text.pair or kind_in(text.name) or text.role_folder not in ("", "system")
+        if is_rare and not (has_role or is_among(text.language, known) or shapes[text] in usual):
             text.extra, text.group = (*text.extra, text.language), f"{text.group}/{text.language}"
             text.language = ""
 

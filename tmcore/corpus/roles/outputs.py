@@ -11,7 +11,7 @@ from tmcore.corpus.plan import GUESSED
 from tmcore.corpus.roles.texts import Draft, Text, question
 from tmcore.corpus.segments import filled_length, is_same_text, is_version_of
 from tmcore.errors import InputError
-from tmcore.languages import is_among, is_other_code, same_tag
+from tmcore.languages import is_among, same_tag
 
 _NO_ROLE = "its name does not tell what it is for"
 _NEAR = 0.1  # a file this close to the test set's length is an output with lines missing, which is an error
@@ -68,9 +68,7 @@ class _Placer:
         if words.processing([*text.extra, *text.folders])[0] > words.processing(self.test_words)[0]:
             return "it is a processed copy"
         tags = [reference.language for reference in self.draft.test["target"] if reference.language]
-        is_other_kind = text.language and any(
-            is_other_code(text.language, tag) or not same_tag(text.language, tag) for tag in tags[:1]
-        )
+        is_other_kind = text.language and tags and not same_tag(text.language, tags[0])
         return "it is in another kind of the target language" if is_other_kind else ""
 
     def why_unfit(self, text: Text) -> str:

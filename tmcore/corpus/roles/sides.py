@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.plan import SPLITS, Question
 from tmcore.corpus.roles.texts import Draft, Text, question
-from tmcore.languages import distinct_tags, is_other_code, same_language, same_tag
+from tmcore.corpus.segments import follow_in_length
+from tmcore.languages import distinct_tags, same_language, same_tag
 
 Choice = tuple[Text, list[Text]]  # the likeliest text, and those to ask about unless it is certain
 
@@ -105,7 +106,8 @@ def choose_source(texts: list[Text], others: list[Text]) -> Choice | None:
     # Beside `English` and `German`, or `Text` and `Translation`, `Source` may tell where a sentence is from.
     by_language = any(text.language and not text.kind for text in others)
     best = min(texts, key=lambda text: (ranks[text], bool(text.kind) == by_language))
-    if bare and not (best.is_stated or best.language) and any(text.kind in _CLAIMS for text in others):
+    named = [text for text in others if text.kind in _CLAIMS and not (best.is_stated or best.language)]
+    if bare and named and not follow_in_length(best.cells, named[0].cells):
         return bare[0], [best, bare[0]]
     rivals = [
         text for text in texts if text is not best and ranks[text] == ranks[best] and text.cells != best.cells
@@ -118,8 +120,6 @@ def on_side(draft: Draft, members: list[Text], side: str, doubts: list[Question]
     """Return the candidates for source or target. `fr` is taken before `fr-CA`."""
     language = draft.languages[side == "target"]
     texts = [text for text in members if text.could_be_side and draft.side_of(text) == side]
-    if any(text.language == language for text in texts):  # `twi` before `aka`, though they count as one
-        texts = [t for t in texts if t.is_stated or not is_other_code(t.language, language)]
     tags = distinct_tags(text.language for text in texts if not text.is_stated)
     tags = [tag for tag in tags if same_tag(tag, language)] or tags
     if len(tags) > 1 and same_language(tags[0], language):

@@ -87,9 +87,8 @@ def _report_unpaired(draft: Draft, text: Text) -> None:
     side, members = draft.side_of(text), [other for other in draft.texts if other.group == text.group]
     missing = draft.languages[any(t.could_be_side and draft.side_of(t) == "source" for t in members)]
     if text.column and any(role.file == text.file and role.kind for role in draft.roles):
-        draft.leave(
-            [t for t in members if t.role.place == text.role.place], "it holds no pairs"
-        )  # a sheet of notes
+        in_sheet = [member for member in members if member.role.place == text.role.place]
+        draft.leave(in_sheet, "it holds no pairs", "warning" if words.split_in(text.sheet) else "info")
     elif text.table:
         empty = [f"column {member.column} is empty" for member in members if not member.size]
         problem = f"yields no pairs: {empty[0] if empty else f'no text in {missing}'}"

@@ -31,10 +31,8 @@ def _in_tables(draft: Draft, file: Text, known: Collection[str], choices: Choice
             part.language = name
         elif name and not (splits[name] or part.pair or given.name):
             part.name = name  # a sheet for each system
-        is_other = splits[name] != wanted and (
-            file.given or not (splits[name] or words.kind_in(name) == "system")
-        )
-        if wanted in splits.values() and is_other:
+        is_named = splits[name] or words.kind_in(name) == "system"
+        if wanted in splits.values() and splits[name] != wanted and (file.given or not is_named):
             draft.leave([part], f"it is not named as {wanted}")
         elif not sheet.columns:
             draft.leave([part], f"{part} is empty.", part.concern)
