@@ -72,6 +72,21 @@ def test_a_multilingual_test_set_has_the_directions_that_have_outputs(write):
     }
 
 
+@pytest.mark.parametrize(
+    "test_set",
+    [
+        "devtest/en.devtest=S devtest/de.devtest=R devtest/fr.devtest=F devtest/bem.devtest=C",
+        "newstest2019-src.en.txt=S newstest2019-ref.de.txt=R newstest2019-ref.fr.txt=F",
+        "en-de.jsonl=source:S,target:R en-fr.jsonl=source:S,target:F",
+    ],
+    ids=["FLORES", "NTREX", "WMT24++"],
+)
+def test_patterns_are_suggested_for_public_test_sets(write, test_set):
+    folder = write(files_of(f"{test_set} out/a/en-de.txt=A out/b/en-fr.txt=B"))
+    write({"benchmark.toml": benchmark_file_text(folder, folder)})
+    assert read(folder) == {"en-de": "S>R a=A", "en-fr": "S>F b=B"}
+
+
 def test_the_reverse_of_a_table_that_names_no_languages(write):
     layout = "en-de/test.csv=source:S,target:R en-de.txt=A de-en.txt=B"
     content = 'both_directions = true\ntest = "{src}-{tgt}/test.csv"\n[systems]\nmine = "{src}-{tgt}.txt"'

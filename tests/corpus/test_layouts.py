@@ -61,6 +61,7 @@ t.csv=source:S,reference:R,gold:R2,mt:A -> asks: S>R ref=R2 A
 t.csv=source:S,reference:R2,reviewed_reference:R,mt:A -> asks: S>R ref=R2 A
 t.csv=source:S,anna:R,bert:A -> asks: S>R A
 t.csv=source:S,old_target:R,new_target:A -> asks: S>R A
+t.csv=question:S,reference:R,text:A -> asks: S>R A
 t.csv=left:S,right:R,nllb:A -> asks: S>R A
 t.csv=source:S,input:B,target:R,mt:A -> asks: S>R A
 t.csv=source_v1:S,source_v2:B,target:R,mt:A -> asks: S>R A

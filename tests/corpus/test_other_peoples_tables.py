@@ -61,6 +61,15 @@ def test_rows_that_name_the_other_direction(write):
     assert outcome(write(OUTPUT | {"test.jsonl": json_lines(records)}, "other"), "en", "de") == "asks: S>R A"
 
 
+def test_a_row_for_each_language_and_sentence(write):
+    records = [
+        {"id": number, "iso_639_3": code, "iso_15924": "Latn", "text": text, "split": "devtest"}
+        for code, texts in {"deu": R, "eng": S, "fra": F}.items()
+        for number, text in enumerate(texts)
+    ]
+    assert read(write, OUTPUT | {"flores.jsonl": json_lines(records)}) == "S>R hyp=A"
+
+
 def test_outputs_repeated_for_each_rater(write):
     ratings = [
         (system, line, rater, S[line], R[line], output[line])

@@ -8,7 +8,7 @@ from tests.corpus.layouts import files_of, outcome
 from tmcore.errors import InputError
 
 # Names that do not lie: each is usual for its role, or says nothing.
-VAGUE = ["left", "col_a", "version", "anna", "x1", "mine", "big", "new", "best", "v2", "run"]
+VAGUE = ["left", "col_a", "version", "anna", "x1", "mine", "big", "new", "best", "v2", "run", "data"]
 SOURCES = ["source", "src", "Source·text", "input", "original", "English", "en", "src_en", "text", *VAGUE]
 REFERENCES = [
     "reference",

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from tmcore.corpus.formats.cells import is_prose
-from tmcore.corpus.formats.long_table import widened
+from tmcore.corpus.formats.long_table import by_language, widened
 from tmcore.corpus.formats.sheet import Sheet
 from tmcore.corpus.formats.text import layout, read_text
 from tmcore.corpus.sources import DataFile
@@ -122,5 +122,5 @@ def read_texts(file: DataFile, expected: Collection[str]) -> dict[str, Sheet]:
     sheets = {}
     for name, sheet in read_tables(file, expected).items():
         for pair, rows in (_by_direction(file.name, sheet) or {"": sheet}).items():
-            sheets[f"{name} {pair}".strip()] = widened(file.name, rows)
+            sheets[f"{name} {pair}".strip()] = widened(file.name, by_language(file.name, rows))
     return sheets

@@ -1,12 +1,14 @@
-"""A table with a row for each system and sentence becomes one with a column for each system."""
+"""A table with a row for each sentence and system, or language, becomes one with a column for each."""
 
 from collections import Counter
 from collections.abc import Hashable
 
 from tmcore.corpus import vocabulary
 from tmcore.corpus.formats.cells import is_numeric, is_prose
-from tmcore.corpus.formats.sheet import Cells, Declared, Sheet
+from tmcore.corpus.formats.sheet import Cells, Declared, Sheet, SheetBuilder
 from tmcore.errors import InputError
+
+_LANGUAGE_COLUMNS = ("lang", "language", "locale", "iso_639_3", "iso_15924")
 
 
 def _sentence_keys(sheet: Sheet, systems: Cells) -> list[Hashable]:
@@ -30,6 +32,29 @@ def _in_sentence_order(sheet: Sheet) -> Sheet:
     if len(ids) != 1 or not all(cell and cell.isdecimal() for cell in ids[0]):
         return sheet
     return sheet.select(sorted(range(len(sheet.lines)), key=lambda row: int(ids[0][row] or 0)))
+
+
+def by_language(file: str, sheet: Sheet) -> Sheet:
+    """Return the sheet itself unless each row has a sentence's id, one language and its text."""
+    tags = [name for name in sheet.columns if name.lower() in _LANGUAGE_COLUMNS]
+    texts = [name for name in sheet.columns if name.lower() in vocabulary.TEXT_WORDS]
+    ids = sheet.id_columns() if tags else []
+    keys = list(zip(*(sheet.columns[name] for name in ids), strict=True))
+    if len(texts) != 1 or len(set(keys)) == len(keys):
+        return sheet
+    records: dict[Hashable, tuple[int, dict[str, str | None]]] = {}
+    for row, key in enumerate(keys):
+        _, record = records.setdefault(key, (sheet.lines[row], dict(zip(ids, key, strict=True))))
+        language = "_".join(sheet.columns[name][row] or "" for name in tags)
+        if language in record and "glottocode" in sheet.columns:  # FLORES+ has two kinds of Catalan
+            language += f"_{sheet.columns['glottocode'][row]}"
+        if language in record or not language:
+            return sheet
+        record[language] = sheet.columns[texts[0]][row]
+    builder = SheetBuilder(file)
+    for line, record in records.values():
+        builder.add(line, record)
+    return builder.finish(sheet.notes)
 
 
 def widened(file: str, sheet: Sheet) -> Sheet:

@@ -99,9 +99,9 @@ def choose_target(source: Text | None, texts: list[Text], members: list[Text]) -
 def choose_source(texts: list[Text], others: list[Text]) -> Choice | None:
     """`texts` are named like a source. Without any, it may be one of the `others`."""
     unnamed = [text for text in others if text.table and not (text.kind or text.language)]
-    bare = [text for text in unnamed if not text.extra]  # such as `text`
-    if not texts:
-        return (bare[0], []) if len(bare) == 1 else (unnamed[0], unnamed) if unnamed else None
+    bare = [text for text in unnamed if words.TEXT_WORDS.issuperset(words.tokens(text.column))]
+    if not texts:  # `text` is the source, unless it follows a column that could be
+        return (unnamed[0], [] if bare == unnamed[:1] else unnamed) if unnamed else None
     ranks = {t: (not t.is_stated, len(t.extra), len(t.folders), t.kind not in ("", "source")) for t in texts}
     # Beside `English` and `German`, or `Text` and `Translation`, `Source` may tell where a sentence is from.
     by_language = any(text.language and not text.kind for text in others)
