@@ -119,6 +119,22 @@ def test_the_first_screen_warns_once_and_defines_its_terms(sample):
     assert sorted(defined) == sorted(term.text for term in page.get_element_by_id("terms").iter("dfn"))
 
 
+def test_the_first_screen_goes_by_the_unleaked_lines_where_leaks_change_the_answer(sample_data, unpacked):
+    corpus = Study.load(sample_data / "matched").corpus
+    test, train = corpus.test, corpus.train
+    leaky = Pairs(train.source + test.source[:150], train.target + test.target[:150])
+    study = Study(replace(corpus, train=leaky))
+    report = report_bytes(study)
+    first = html.fromstring(report).get_element_by_id("findings").text_content()
+    assert "This figure leaves out the 150 leaked lines" in first and "do not belong together" not in first
+
+    held = unpacked(report)
+    figure = json.dumps(json.loads(held[held.index('{"figures"') :])["figures"]["baselines"])
+    unleaked = study.with_settings(without_leaks=True)
+    tm = View.resolve(unleaked).tm
+    assert f"{tm}: {unleaked.corpus_scores('chrf', [tm])[0]:.1f}" in figure
+
+
 def test_the_first_metric_leads_unless_it_cannot_score_the_memory(sample):
     def findings(study, metric):
         return html.fromstring(report_bytes(study, [metric])).find_class("finding")[0].text_content()

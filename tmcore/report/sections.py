@@ -6,6 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tmcore.analysis.faults.inspection import misaligned
+from tmcore.analysis.headline.facts import Facts
+from tmcore.analysis.headline.leaks import changes_the_answer
+from tmcore.analysis.leakage import without_leaks
+from tmcore.analysis.verdict import verdict_without_leaks
 from tmcore.analysis.view import DEFAULT_METRIC, View
 from tmcore.analysis.wording import listed
 from tmcore.catalogue import Entry, Section, baselines, entries
@@ -45,6 +49,17 @@ def _block(entry: Entry) -> Block:
     return Block(entry.name, result.answer, result.caption, result.figure(), table, title)
 
 
+def _lead(view: View, scores: Block) -> Block:
+    """The first screen's figure. Where the answer starts from the unleaked lines, so does the figure."""
+    if not changes_the_answer(Facts(view, "randomisation")):
+        return Block("baselines", figure=scores.figure)
+    unleaked = without_leaks(view.study)
+    leaked = counted(len(view.study.lines) - len(unleaked.lines), "leaked line")
+    caption = f"This figure leaves out the {leaked}. The rest of the report includes the whole test set."
+    figure = baselines.scores.result(unleaked, metric=view.metric).figure()
+    return Block("baselines", caption=caption, figure=figure)
+
+
 def lead_and_chapters(view: View, metrics: Sequence[str]) -> tuple[Block, list[Chapter]]:
     """Return the first screen's figure, and the chapters. A folded chapter shows its findings."""
     made = [
@@ -58,7 +73,7 @@ def lead_and_chapters(view: View, metrics: Sequence[str]) -> tuple[Block, list[C
     findings: dict[Section, dict[str, str]] = {section: {} for section in Section}
     for analysis, block in made:
         if analysis is baselines.scores:  # its answer and figure open the report, so only its table is left
-            lead = Block("baselines", figure=block.figure)
+            lead = _lead(view, block)
             block = replace(block, answer="", figure=None, title=analysis.description.removesuffix("."))
         elif analysis.in_findings:
             findings[analysis.section].setdefault(analysis.name, block.answer)
@@ -100,7 +115,7 @@ def first_warnings(study: Study, answer: str) -> tuple[list[str], str]:
         if not (finding.kind in _LEAKS and " leaks: " in answer)
     ]
     said = [*filter(None, [baselines.zero_bleu(study)]), *map(_group_said, worth_reading(untold))]
-    if study.tms and (verdict := study.verdict()).verdict == "mismatched":
+    if study.tms and (verdict := verdict_without_leaks(study) or study.verdict()).verdict == "mismatched":
         said.insert(0, f"Train, dev and test do not belong together. {verdict.explanation}")
     said = [f"{study.label(metric)} is withheld. {why}" for metric, why in study.withheld.items()] + said
     rest = len(said[_FIRST_WARNINGS:])
@@ -124,4 +139,4 @@ def data_chapter(study: Study) -> DataChapter:
     remarks += filter(None, [trivia_line(findings)])
     of_the_test = [f"{line}." for line in read if line.startswith(("Test source", "Reference"))]
     checked = f"The data checks give {counted(len(warnings), 'warning') if warnings else 'no warning'}."
-    return DataChapter(" ".join([*of_the_test, checked]), read, warnings, remarks)
+    return DataChapter(" ".join([checked, *of_the_test]), read, warnings, remarks)
