@@ -12,6 +12,7 @@ from tmcore.analysis.view import View
 from tmcore.catalogue import sentences
 from tmcore.corpus import Pairs
 from tmcore.plots.names import short_name
+from tmcore.plots.sentences import CLASS_COLOURS
 from tmcore.report.page import report_bytes
 from tmcore.study import Study
 
@@ -43,6 +44,11 @@ def drag_over_the_right_half(page, figure):
     return page.wait_for_function(f"{figure}.layout.selections?.[0]?.x0").json_value()
 
 
+def points_by_line(trace):
+    points = zip(trace["customdata"], trace["x"], trace["y"], trace["text"], strict=True)
+    return {line: (round(float(x), 5), round(float(y), 5), text) for line, x, y, text in points}
+
+
 @pytest.mark.parametrize("metric", ["chrf", "ter"])
 def test_the_chosen_systems_give_the_dashboards_figures(open_report, sample, metric):
     page = unfold(open_report(report_bytes(sample, [metric])), "sentences")
@@ -56,10 +62,11 @@ def test_the_chosen_systems_give_the_dashboards_figures(open_report, sample, met
             for drawn, trace in zip(page.evaluate(f"{analysis.name}.data"), figure.data, strict=True):
                 assert drawn.get("name") == trace.name
                 if trace.meta != "trend" and len(trace.customdata):
-                    np.testing.assert_allclose([drawn["x"], drawn["y"]], [trace.x, trace.y], atol=1e-8)
-                    assert (drawn["customdata"], drawn["text"]) == (list(trace.customdata), list(trace.text))
+                    assert drawn["marker"]["color"] == CLASS_COLOURS[trace.meta]
+                    assert points_by_line(drawn) == points_by_line(trace)
         shafts = page.evaluate("arrows.layout.shapes.filter(shape => shape.name).map(shape => shape.path)")
-        assert shafts == [shape.path for shape in figure.layout.shapes if shape.name]
+        expected = [shape.path for shape in figure.layout.shapes if shape.name]
+        assert [set(path.split("M")) for path in shafts] == [set(path.split("M")) for path in expected]
 
 
 def test_starred_sentences_follow_the_first_screen_with_true_highlights(open_report, sample):

@@ -20,7 +20,7 @@ from tmcore.catalogue import Result, sentences
 from tmcore.corpus.model import counted
 from tmcore.plots.crowd import CROWD, MAX_MARKS
 from tmcore.plots.names import short_name
-from tmcore.plots.sentences import ARROW_LEGEND, LARGEST_MOVES, opening
+from tmcore.plots.sentences import ARROW_LEGEND, CLASS_COLOURS, LARGEST_MOVES, opening
 from tmcore.plots.theme import plain
 from tmcore.report.document import figure_data
 from tmcore.study import Study
@@ -31,8 +31,9 @@ Column = tuple[str, str, Sequence[str | None]]  # its kind, its name, and a text
 def _without_points(result: Result) -> dict[str, Any]:
     data = figure_data(cast(go.Figure, result.figure()))
     for trace in data["data"]:
-        if trace.get("meta") in ARROW_LEGEND:
+        if colour := CLASS_COLOURS.get(trace.get("meta")):
             trace |= dict.fromkeys(["x", "y", "customdata", "text"])
+            trace["marker"]["color"] = colour  # in place of one for each point
     shapes = [shape for shape in data["layout"]["shapes"] if shape.get("name") != CROWD]
     data["layout"]["shapes"] = [shape | {"path": ""} if "path" in shape else shape for shape in shapes]
     return data

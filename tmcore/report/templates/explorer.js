@@ -73,16 +73,20 @@ class Explorer {
     const scored = this.rows.filter((row) => !Number.isNaN(moves[row] + this.difference(system, tm, row)));
     const longest = [...scored].sort((a, b) => Math.abs(moves[b]) - Math.abs(moves[a]));
     const [large, drawn] = [arrows.large, arrows.drawn].map((count) => new Set(longest.slice(0, count)));
-    const rowsOf = (change) => scored.filter((row) => changes[change](moves[row]));
+    const rowsOf = (change) => longest.filter((row) => changes[change](moves[row]));
     const names = { system: legendNames[systems.indexOf(system)], against: legendNames[systems.indexOf(start)] };
+    const noVerdict = misaligned[systems.indexOf(system)] || misaligned[systems.indexOf(start)];
 
     const counts = {};
     const data = arrows.data.map((trace) => {
       const rows = rowsOf(trace.meta);
       const count = (counts[trace.meta] = formatCount(rows.length));
-      const size = rows.map((row) => (large.has(row) && trace.meta !== "same" ? 10 : drawn.has(row) ? 5 : 3));
-      const name = filled(wording.legend[trace.meta], { ...names, count });
-      return { ...this.marks(trace, rows, system), name, marker: { ...trace.marker, size } };
+      const isLarge = (row) => large.has(row) && trace.meta !== "same";
+      const size = rows.map((row) => (isLarge(row) ? 10 : drawn.has(row) ? 5 : 3));
+      const opacity = rows.map((row) => (isLarge(row) ? 1 : 0.35));
+      const label = noVerdict ? wording.legend[trace.meta].replace(": {count}", "") : wording.legend[trace.meta];
+      const name = filled(label, { ...names, count });
+      return { ...this.marks(trace, rows, system), name, marker: { ...trace.marker, size, opacity } };
     });
     const point = (name, row) => `${match[row].toFixed(4)},${this.difference(name, tm, row).toFixed(4)}`;
     const shapes = arrows.layout.shapes.map((shape) => {
@@ -92,7 +96,6 @@ class Explorer {
       const path = rows.map((row) => `M${point(start, row)}L${point(system, row)}`).join("");
       return { ...shape, path, visible: Boolean(path) };
     });
-    const noVerdict = misaligned[systems.indexOf(system)] || misaligned[systems.indexOf(start)];
     const movement = filled(wording.movement, { system, against: start, ...counts });
     byId("movement").textContent = system === start ? wording.sameSystem : noVerdict || movement;
     return showFigure(byId("arrows"), { layout: { ...arrows.layout, shapes }, data });
