@@ -21,7 +21,6 @@ ES_TAR_VIEWS = {
     "systems": "systems",
     "lengths": "lengths",
     "mismatch": "mismatch",
-    "differences": "mismatch?evidence=What+differs",
 }
 _WIDTH, _LEAST_HEIGHT = 1280, 600
 
