@@ -22,7 +22,7 @@ ES_TAR_VIEWS = {
     "lengths": "lengths",
     "mismatch": "mismatch",
 }
-_WIDTH, _LEAST_HEIGHT = 1280, 600
+_WIDTH, _LEAST_HEIGHT = 1280, 590
 
 
 def _take(page: Page, address: str, name: str) -> None:
