@@ -9,6 +9,7 @@ from tmcore.analysis.faults.inspection import misaligned
 from tmcore.analysis.headline.facts import Facts
 from tmcore.analysis.headline.leaks import changes_the_answer
 from tmcore.analysis.leakage import without_leaks
+from tmcore.analysis.needs import TEST, require
 from tmcore.analysis.verdict import verdict_without_leaks
 from tmcore.analysis.view import DEFAULT_METRIC, View
 from tmcore.analysis.wording import listed
@@ -31,6 +32,7 @@ def chosen_metrics(study: Study, added: Sequence[str] = ()) -> tuple[str, list[s
 
     The first one added leads, if every TM and system has a score under it.
     """
+    require(study, TEST)
     added = list(map(metric_key, added))
     for metric in added:
         study.metric(metric)  # a mistyped name fails before the search
