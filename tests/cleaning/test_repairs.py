@@ -194,3 +194,11 @@ def test_an_output_for_another_test_set_is_not_wiped(matched, mismatched):
     other = mismatched.train.target[: len(matched.test)]
     cleaned = clean(Study(replace(matched, systems={"other": other})), realign=True)
     assert cleaned.study.corpus.systems == {"other": other} and cleaned.changes.empty
+
+
+def test_train_and_dev_alone_are_matched_once_resplit(real_data):
+    """Es-tar repeats many sentences, and those that go to dev are then only there."""
+    corpus = Study.load(real_data / "es-tar").corpus
+    early = Corpus("early", "es", "tar", Pairs([], []), corpus.train, corpus.dev)
+    assert Study(early).verdict().verdict == "mismatched"
+    assert clean(Study(early), resplit=True).study.verdict().verdict == "matched"

@@ -14,6 +14,7 @@ from tmcore.analysis.memories import SIDES
 from tmcore.analysis.needs import require
 from tmcore.analysis.remembering import remembered
 from tmcore.analysis.samples import filled_rows, sample, splits_with_text, texts
+from tmcore.analysis.unleaked import NEAR
 from tmcore.cache import Arrays, key_of
 from tmcore.metrics.options import MetricOptions
 from tmcore.retrieval.matchers import make_matcher
@@ -25,6 +26,7 @@ _LEEWAY = 1.0  # chrF points: a "no" needs the whole interval within this of the
 SIDE_DIFFERENCE = "target minus source"
 _DRAWS = 4
 _FEW_BLANKS = 0.01
+_MOSTLY = 0.5
 _MAX_QUERIES, _MAX_MEMORY = 1200, 2000
 _MAX_HALF = {2: 600, 3: 250}  # by the number of splits: with three, halving is only a check on the others
 _STRETCHES = 10  # a split is halved by dealing out this many stretches, which keeps most documents whole
@@ -125,7 +127,12 @@ def _three_split_gaps(study: Evaluation, side: str) -> dict[str, _Gap]:
 
 def _halves_gap(study: Evaluation, side: str, splits: Sequence[str]) -> dict[str, _Gap]:
     found = _cached(_search_halves, study, side, splits)
-    gap = _mean_gap(found["in own half"] - found["in memory"], int(found["size"]))
+    gaps = found["in own half"] - found["in memory"]
+    # Splits that were dealt without leaks keep repeated sentences together, which is no sign of a mismatch.
+    is_repeated = found["in own half"] >= NEAR
+    if 0 < is_repeated.mean() < _MOSTLY:
+        gaps[:, is_repeated] = gaps[:, ~is_repeated].mean(axis=1, keepdims=True)
+    gap = _mean_gap(gaps, int(found["size"]))
     return {own_half(splits[-1], splits[0]).question: gap}
 
 

@@ -63,6 +63,7 @@ def run(
 def _print_results(study: Study, metrics: list[str], test: str) -> None:
     from tmcore.analysis.headline import headline_parts
     from tmcore.analysis.view import View
+    from tmcore.catalogue.leaks import leaks
     from tmcore.catalogue.mismatch import data_match, dev_leaks
 
     say = output().print
@@ -74,8 +75,9 @@ def _print_results(study: Study, metrics: list[str], test: str) -> None:
         _print_scores(study, metrics, test)
     elif study.tms:
         say(data_match(study))
-        if dev_leaks.applies_to(study):
-            say(dev_leaks.result(study).answer)
+        for found in leaks, dev_leaks:
+            if found.applies_to(study):
+                say(found.result(study).answer)
 
 
 def _print_scores(study: Study, metrics: list[str], test: str) -> None:

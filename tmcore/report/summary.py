@@ -18,7 +18,7 @@ from tmcore.study import Study
 
 
 def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -> dict[str, Any]:
-    """What `tmlens run --json` prints. Without references there are only the checks and the mismatch."""
+    """What `tmlens run --json` prints. Without references there are only checks, leaks and the mismatch."""
     corpus = study.corpus
     result = {
         "name": corpus.name,
@@ -33,6 +33,8 @@ def summary(study: Study, metrics: Sequence[str], test: str = "randomisation") -
     if study.tms:
         unleaked = verdict_without_leaks(study)
         result["mismatch"] = {**asdict(study.verdict()), "without_leaks": unleaked and asdict(unleaked)}
+    if study.tms and corpus.has_test and not corpus.has_references:
+        result["leakage"] = {"sentences": len(study.leaks()), "scores": []}
     return result
 
 

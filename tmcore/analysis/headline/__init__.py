@@ -17,7 +17,8 @@ def headline_parts(view: View, test: str = "randomisation") -> list[str]:
     """The headline as a few short paragraphs. The count of systems that beat the TM is in the first two."""
     study = view.study
     if not study.corpus.has_references:
-        return ["There is nothing to score yet. Add a test set with references."]
+        missing = "the test set's references" if study.corpus.has_test else "a test set with references"
+        return [f"There is nothing to score yet. Add {missing}."]
     if not study.names:
         return ["There is nothing to score yet. Add a system's output, or a train or dev split."]
     study.statistics(view.metric, [*study.tms, *study.systems])  # a metric is withheld only once it is tried
