@@ -15,8 +15,8 @@ from tmcore.metrics.options import NGRAM_METRICS
 _REPEATS = 3
 
 
-def _added_seconds(folder: Path) -> float:
-    study = Study.load(folder, cache=False)
+def _added_seconds(path: Path, source: str, target: str) -> float:
+    study = Study.load(path, source, target, cache=False)
     study.scores()
     study.verdict()
     study.leaks()
@@ -34,7 +34,16 @@ def _added_seconds(folder: Path) -> float:
 
 
 def measure(data: Path) -> Iterator[Row]:
-    for name in "es-tar", "es-hch", "de-rm":
-        added = min(_added_seconds(data / name) for _ in range(_REPEATS))
-        rest = timed_command("run", data / name, "--no-cache", repeats=_REPEATS) - added
-        yield Row("floors, checks of outputs and standing", name, added, "the rest of the run", rest, "4×")
+    paths = {
+        "es-tar": data / "es-tar",
+        "de-rm": data / "de-rm",
+        "fr-bam": data / "mafand" / "benchmark.toml",
+        "zul-en": data / "mafand" / "benchmark.toml",
+    }
+    for name, path in paths.items():
+        source, target = name.split("-")
+        added = min(_added_seconds(path, source, target) for _ in range(_REPEATS))
+        whole = timed_command("run", path, "-s", source, "-t", target, "--no-cache", repeats=_REPEATS)
+        yield Row(
+            "floors, checks of outputs and standing", name, added, "the rest of the run", whole - added, "4×"
+        )
