@@ -4,7 +4,7 @@ import string
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from benchmarks.timing import Row, timed, timed_command, timed_with_memory
 from tmcore.corpus import Corpus, load_corpus
 from tmcore.corpus.benchmarks import find_benchmark
 from tmcore.files import write_lines
+from tmcore.locations import SAMPLE_FOLDER
 
 _PEER = "sacrebleu --paired-bs"
 _FEW_SYSTEMS = ("es-tar", "es-hch", "de-rm")
@@ -41,9 +42,13 @@ def _sacrebleu_seconds(corpus: Corpus) -> float:
         return timed(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
-def _uncached(name: str, folder: Path, peer: float, target: str = "", repeats: int = 2) -> Row:
-    seconds, megabytes = min(timed_with_memory("compare", folder, "--no-cache") for _ in range(repeats))
-    return row("compare, uncached", name, seconds, _PEER, peer, target, megabytes=megabytes)
+def _output_characters(corpora: Sequence[Corpus]) -> int:
+    return sum(len(line) for corpus in corpora for output in corpus.systems.values() for line in output)
+
+
+def _first_run(name: str, folder: Path, peer: str, peer_seconds: float) -> Row:
+    seconds, megabytes = timed_with_memory("compare", folder)
+    return row("compare, uncached", name, seconds, peer, peer_seconds, "10×", megabytes=megabytes)
 
 
 def measure(data: Path) -> Iterator[Row]:
@@ -51,24 +56,24 @@ def measure(data: Path) -> Iterator[Row]:
     benchmark = find_benchmark(mafand)
     assert benchmark
     corpora = [direction.load() for direction in benchmark.directions]
+    timed_command("run", SAMPLE_FOLDER / "mismatched", "--no-cache")  # compiles what is not yet compiled
+    some = corpora[::5]
+    peer = f"{_PEER}, timed on {len(some)} directions and scaled by the outputs' length"
+    seconds = sum(map(_sacrebleu_seconds, some)) * _output_characters(corpora) / _output_characters(some)
     shown = f"MAFAND, {len(corpora)} directions, {sum(len(each.systems) for each in corpora)} outputs"
-    timed_command("compare", mafand, "--no-cache")  # compiles what is not yet compiled
-    peer = sum(map(_sacrebleu_seconds, corpora))
-    yield _uncached(shown, mafand, peer, "10×")
-    yield row("compare, filling the cache", shown, timed_command("compare", mafand), _PEER, peer, "10×")
+    yield _first_run(shown, mafand, peer, seconds)
     yield row("compare, cached", shown, timed_command("compare", mafand, repeats=3), target="2 s")
 
     with tempfile.TemporaryDirectory() as scratch:
-        thrice, few = Path(scratch, "thrice"), Path(scratch, "few")
-        for shift in range(3):
+        twice, few = Path(scratch, "twice"), Path(scratch, "few")
+        for shift in 1, 2:
             for corpus in corpora:
-                _write_study(corpus, thrice / f"{corpus.name}-{shift}", shift)
-        shown = "MAFAND in three ciphers, 30 folders; the peer's time is tripled"
-        yield _uncached(shown, thrice, 3 * peer, "10×", repeats=1)
+                _write_study(corpus, twice / f"{corpus.name}-{shift}", shift)
+        shown = f"MAFAND in two ciphers, {2 * len(corpora)} folders"
+        yield _first_run(shown, twice, "the same, doubled", 2 * seconds)
 
         corpora = [load_corpus(data / name) for name in _FEW_SYSTEMS]
         for name, corpus in zip(_FEW_SYSTEMS, corpora, strict=True):
             _write_study(corpus, few / name)
-        yield _uncached(
-            f"{', '.join(_FEW_SYSTEMS)}, five outputs each", few, sum(map(_sacrebleu_seconds, corpora))
-        )
+        shown = f"{', '.join(_FEW_SYSTEMS)}, five outputs each"
+        yield _first_run(shown, few, _PEER, sum(map(_sacrebleu_seconds, corpora)))

@@ -25,7 +25,7 @@ CORPORA = [
     ("en-ja", "ja", "en", "3,000×"),
     ("de-rm", "de", "rm", ""),
 ]
-_SAMPLED = 500
+_SAMPLED = 300
 
 
 def fastchrf_seconds(queries: list[str], entries: list[str]) -> float:

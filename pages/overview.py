@@ -1,4 +1,5 @@
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tmcore.benchmark import figures, report, wording
 from tmcore.benchmark.results import BenchmarkResults
@@ -18,6 +19,11 @@ def open_study(name: str, metric: str, system: str = "") -> None:
             state.switch_to(study.id, **choices)
             page = APP_FOLDER / "pages" / ("sentences.py" if system else "baselines.py")
             st.switch_page(page, query_params={"study": study.id, **choices})
+
+
+def show_progress(bar: DeltaGenerator, run: overview.Run) -> None:
+    count = len(run.results.finished)
+    bar.progress(count / max(run.total, 1), f"Scored {count:,} of {run.total:,} studies so far…")
 
 
 def show_leads(results: BenchmarkResults, metric: str, without_leaks: bool) -> None:
@@ -67,10 +73,12 @@ if row := picks.take("directions"):
     open_study(row.value, metric)
 run = overview.current_run(metric)
 is_done, results = run.is_done.is_set(), run.results
-bar = lead.empty()
 if is_done and run.error:
     overview.forget_run()
     raise run.error
+bar = lead.empty()
+if not is_done:  # before the answer, which is only a part of it so far
+    show_progress(bar, run)
 
 with lead:
     if results.finished:
@@ -86,7 +94,6 @@ if results.finished:
         show_ending(results, metric)
 
 if not is_done:
-    count = len(results.finished)
     while run.results is results and not run.is_done.wait(_POLL_SECONDS):
-        bar.progress(count / run.total, f"Scored {count:,} of {run.total:,} studies so far…")
+        show_progress(bar, run)  # Streamlit heeds a click only when something is drawn
     st.rerun()

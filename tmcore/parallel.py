@@ -105,8 +105,7 @@ def worker_count() -> int:
     """How many jobs can run at once."""
     if remote := _cluster.get():
         return remote.threads
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return _thread_limit.get() or cores
+    return _thread_limit.get() or os.process_cpu_count() or 1
 
 
 def run_jobs[T](

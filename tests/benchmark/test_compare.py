@@ -162,4 +162,5 @@ def test_the_heat_map_turns_when_there_are_many_directions(results, copies, firs
 
 def test_a_directions_name_covers_no_other_mark():
     across, level = np.array([0.3, 0.35, 0.4]), np.zeros(3)
-    assert figures._label_sides(across, level, ["de-fi"] * 3) == ["middle left", None, "middle right"]
+    sides = figures._label_sides(across, level, ["de-fi"] * 3)
+    assert sides == ["middle left", "top center", "middle right"]

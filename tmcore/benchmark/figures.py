@@ -92,21 +92,26 @@ def scores_by_size(results: BenchmarkResults, metric: str) -> pd.DataFrame:
 
 
 def _label_sides(x: np.ndarray, y: np.ndarray, names: Sequence[str]) -> list[str | None]:
-    """For marks at these shares of the plot, put each name right or left, or nowhere if neither is free."""
+    """For marks at these shares of the plot, put each name on a side that is free, or else nowhere."""
     taken = list(zip(x, x, y, strict=True))  # the left, right and height of each mark, and then of each name
+
+    def is_free(start: float, end: float, up: float) -> bool:
+        level = [(left, right) for left, right, height in taken if abs(height - up) < _LINE_SHARE]
+        return start >= 0 and end <= 1 and not any(start < right and left < end for left, right in level)
+
     sides: list[str | None] = []
     for across, up, name in zip(x, y, names, strict=True):
-        width = _CHARACTER_SHARE * (text_width(name) + 1)
-        spans = {"middle right": (across, across + width), "middle left": (across - width, across)}
-        level = [(left, right) for left, right, height in taken if abs(height - up) < _LINE_SHARE]
-        free = [
-            side
-            for side, (start, end) in spans.items()
-            if start >= 0 and end <= 1 and not any(start < right and left < end for left, right in level)
-        ]
-        sides.append(free[0] if free else None)
-        if free:
-            taken.append((*spans[free[0]], up))
+        width, step = _CHARACTER_SHARE * (text_width(name) + 1), 1.1 * _LINE_SHARE
+        places = {
+            "middle right": (across, across + width, up),
+            "middle left": (across - width, across, up),
+            "top center": (across - width / 2, across + width / 2, up + step),
+            "bottom center": (across - width / 2, across + width / 2, up - step),
+        }
+        side = next((side for side, place in places.items() if is_free(*place)), None)
+        sides.append(side)
+        if side:
+            taken.append(places[side])
     return sides
 
 

@@ -82,8 +82,10 @@ class Places:
             self._free.put(_Cluster() if is_on_cluster() else _Here())
 
     def start(self) -> None:
+        from loky import cpu_count  # it knows a container's share of the cores
+
         with self._lock:
-            for _ in range(self._to_start):
+            for _ in range(min(self._to_start, cpu_count() - 1)):
                 self._add_process()
             self._to_start = 0
 
