@@ -15,8 +15,8 @@ def open_study(name: str, metric: str, system: str = "") -> None:
     """Open a study on a system's sentences, or else on its baselines."""
     for study in state.overview_studies():
         if study.name == name:
-            choices = {"metric": metric, "system": system} if system else {"metric": metric}
-            state.switch_to(study.id, **choices)
+            choices = {"system": system} if system else {}
+            state.switch_to(study.id, metric=metric, **choices)  # the metric's widget keeps it in the address
             page = APP_FOLDER / "pages" / ("sentences.py" if system else "baselines.py")
             st.switch_page(page, query_params={"study": study.id, **choices})
 

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.benchmark.conftest import write_benchmark
@@ -12,10 +14,15 @@ def test_the_overview_leads_to_each_study_and_follows_its_files(start_dashboard,
     expect(page.locator(".answer")).to_contain_text("strong ranks first over 7 directions")
     assert page.evaluate(TEXT_FAULTS) == []
 
-    weak_in_the_second_direction = 3 * 8 + 1
-    page.locator(".barlayer .point path").nth(weak_in_the_second_direction).click(force=True)
+    visitor.choose("Metric", "BLEU")
+    expect(page.locator(".answer")).to_contain_text("BLEU ahead of the TM")
+    weak_in_the_second_direction = page.locator(".barlayer .point path").nth(3 * 8 + 1)
+    weak_in_the_second_direction.hover(force=True)  # plotly takes a click only on what it is hovering over
+    expect(page.locator(".hovertext")).to_contain_text("weak in fi-de")
+    weak_in_the_second_direction.click(force=True)
     expect(page.locator("h1").first).to_have_text("Sentences")
     visitor.settle()
+    expect(page).to_have_url(re.compile("metric=BLEU"))
     visitor.visit(page.url)
     expect(page.locator(".answer")).to_contain_text("weak")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("fi to de")
