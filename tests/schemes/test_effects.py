@@ -90,6 +90,10 @@ def test_a_baseline_that_every_scheme_beats_has_not_failed(table):
     assert table("scheme,bleu\n0,10\n1,14\n2,14.1\n3,14.2\n4,13.9\n").failed.empty
 
 
+def test_a_weak_system_among_unrelated_ones_has_not_failed(table):
+    assert table("system,bleu\na,33\nb,33.5\nc,34\nd,34.2\nfrom scratch,11\n").failed.empty
+
+
 def test_too_few_systems_get_no_test(table):
     experiment = table("system,size,bleu\na,big,30\nb,small,20\n")
     assert factors.factor_tests(experiment).empty

@@ -16,6 +16,7 @@ def failed_runs(merit: pd.Series, factors: Iterable[Mapping[str, str]], baseline
 
     A failed run lies far below all runs, below its system's other seeds, and below the other runs with its
     value of each factor. So a value that is bad throughout is an effect, not a series of failures.
+    Without factors or seeds, systems may be of quite different kinds, and a weak one has not failed.
     """
     failed, middle = np.zeros(len(merit), bool), merit.median()
     if merit.count() < _MIN_RUNS:
@@ -26,6 +27,8 @@ def failed_runs(merit: pd.Series, factors: Iterable[Mapping[str, str]], baseline
         others = np.arange(len(merit)) != run
         seeds = merit[others & (merit.index == merit.index[run])].dropna()
         groups = [merit[others & (value == value[run])].dropna() for value in values if pd.notna(value[run])]
+        if not values and seeds.empty:
+            continue
         typical = [middle, *(group.median() for group in groups if len(group) > 1)]
         if len(seeds):
             typical.append(seeds.median())
