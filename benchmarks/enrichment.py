@@ -1,6 +1,6 @@
 """Covers, alignment and the writing of schemes, on Multi30k and on the five times larger de-hsb.
 
-The 54 schemes need Multi30k's embeddings. They take some minutes, and are not timed.
+Semantic schemes are left out: on a CPU, Multi30k's embeddings alone take several minutes.
 """
 
 import tempfile
@@ -18,7 +18,8 @@ from tmcore.enrichment.enricher import Enricher
 from tmcore.enrichment.export import write_schemes
 from tmcore.enrichment.schemes import SCHEMES, Scheme
 
-UNALIGNED_FORMAL = [s for s in SCHEMES.values() if s.coverage == "formal" and not s.needs_alignment]
+FORMAL = [scheme for scheme in SCHEMES.values() if scheme.coverage == "formal"]
+UNALIGNED_FORMAL = [scheme for scheme in FORMAL if not scheme.needs_alignment]
 
 
 def _described(corpus: Corpus) -> str:
@@ -61,6 +62,6 @@ def measure(data: Path) -> Iterator[Row]:
         yield Row(
             f"Writing {len(UNALIGNED_FORMAL)} formal schemes", _described(corpus), seconds, target=writing
         )
-    yield Row("Word alignment", _described(multi30k), timed(lambda: _uncached(multi30k).alignment))
-    seconds = _writing(Enricher(multi30k), list(SCHEMES.values()))
-    yield Row("Writing all 54 schemes", _described(multi30k), seconds, target="under 60 s")
+    enricher = _uncached(multi30k)
+    yield Row("Word alignment", _described(multi30k), timed(lambda: enricher.alignment))
+    yield Row(f"Writing all {len(FORMAL)} formal schemes", _described(multi30k), _writing(enricher, FORMAL))
