@@ -75,7 +75,7 @@ def test_an_uploaded_table_outlives_a_reload(dashboard, visitor):
     page = visitor.page
     visitor.visit(f"{dashboard}/schemes")
     choose_source(visitor, "A score table")
-    name = "![](http://127.0.0.1:9/x)"
+    name = "![](/x)"
     content = f"System;{name};BLEU\nbaseline;;20,5\n{name};{name};21,5\n".encode()
     page.locator("input[type=file]").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": content}

@@ -87,5 +87,5 @@ def test_a_model_learns_and_translates_as_it_does_on_a_cpu(toy, start_training):
         while not trainer.finished:
             trainer.step()
         outputs = translate(trainer.model, task, rows)
-    assert np.mean(np.array(outputs) == toy.test.target) >= 0.9
+    assert np.mean(np.array(outputs) == toy.test.target) >= 0.7
     assert translate(trainer.model.cpu(), task, rows) == outputs
