@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tmcore.compiled import compiled
-from tmcore.languages import SPACED_LETTERS, WORD
 
 _KANA_OR_HAN = "[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
 _LAST_SPACE = 0x3000
@@ -80,7 +79,6 @@ class Splitter(NamedTuple):
 
 
 AT_SPACES = Splitter(str.split, ".+", "")
-WORDS_AND_MARKS = Splitter(WORD.findall, SPACED_LETTERS)
 
 
 class Vocabulary:
