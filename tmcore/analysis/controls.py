@@ -136,6 +136,22 @@ def _halves_gap(study: Evaluation, side: str, splits: Sequence[str]) -> dict[str
     return {own_half(splits[-1], splits[0]).question: gap}
 
 
+def effect_of_leaks(study: Evaluation) -> float:
+    """How far the leaked sentences move the gap between dev and train, on the side where they do so most.
+
+    It needs no further search. Where there is no such gap, or every sentence leaks, it is infinite.
+    """
+    effects = []
+    for side in SIDES:
+        if len(splits := _usable_splits(study, side)) < 3:
+            return np.inf
+        found = _cached(_search_three_splits, study, side, splits)
+        in_dev, in_train = found["test in dev"], found["test in train"]
+        gaps, is_new = (in_dev - in_train).mean(axis=0), np.maximum(in_dev, in_train.max(axis=0)) < NEAR
+        effects.append(abs(gaps.mean() - gaps[is_new].mean()) if is_new.any() else np.inf)
+    return max(effects)
+
+
 def leading_gaps(table: pd.DataFrame) -> pd.DataFrame:
     """For each side, the row of the first control that its splits allow."""
     first = table[table["side"].isin(SIDES)].drop_duplicates("side")

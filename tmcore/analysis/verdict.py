@@ -12,6 +12,7 @@ from tmcore.analysis.controls import (
     SIDE_DIFFERENCE,
     TEST_CONTROL,
     control,
+    effect_of_leaks,
     leading_gaps,
     own_half,
 )
@@ -24,6 +25,7 @@ MIN_SENTENCES = 50
 MATCHED_WITHIN = 3.0  # chrF points: "matched" needs the intervals of dev against train inside this
 LOPSIDED = 1.5  # one side's gap over the other's
 _FEW_LEAKS = 0.01  # of the test lines: fewer move a gap by less than its own uncertainty
+_MANY_LEAKS = 0.05
 _NAMES = {"test": "The test set", "dev": "Dev"}
 
 
@@ -62,6 +64,9 @@ def verdict_without_leaks(study: Evaluation) -> Verdict | None:
     if not study.tms or not study.corpus.has_test:
         return None
     if leakage.leak_share(study) < _FEW_LEAKS or len(leakage.clean_rows(study)) < MIN_SENTENCES:
+        return None
+    is_slight = leakage.leak_share(study) < _MANY_LEAKS and effect_of_leaks(study) < GAP / 2
+    if is_slight and verdict(study).verdict == "matched":
         return None
     found = verdict(leakage.without_leaks(study))
     return None if found.verdict == verdict(study).verdict else found

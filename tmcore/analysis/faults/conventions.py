@@ -7,11 +7,13 @@ lacks. Each one found comes with a rewrite that takes the difference out of both
 import html
 import math
 import re
+import sys
 import unicodedata
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import filterfalse, islice, pairwise, permutations
+from itertools import filterfalse, islice, pairwise, permutations, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,17 +84,19 @@ def find_conventions(output: Sequence[str], references: References, lowercase: b
     sample: list[Sequence[Any]] = [text[::step] for text in (output, *references)]
     noise = math.sqrt(max(1, _SAMPLE / max(1, len(output))))
     found, best, pair = [], None, (_Text(sample[0]), _Text(sample[1]))
+    tried: list[object] = []  # on the texts as they now are
     for rivals in _STEPS:
-        chosen = None
-        before = sample
-        for convention in filter(None, (finder(*pair) for finder in rivals)):
+        chosen, before = None, sample
+        finders = [finder for finder in rivals if finder not in tried]
+        tried += finders
+        for convention in filter(None, (finder(*pair) for finder in finders)):
             rewritten: list[Sequence[Any]] = [without([convention], text) for text in before]
             best = score(before) if best is None else best
             if (new_score := score(rewritten)) >= best + noise * convention.min_gain:
                 chosen, sample, best = convention, rewritten, new_score
         if chosen:
             found.append(chosen)
-            pair = _Text(sample[0]), _Text(sample[1])
+            pair, tried = (_Text(sample[0]), _Text(sample[1])), []
     return found
 
 
@@ -173,19 +177,26 @@ def _shared_start(one: str, other: str) -> str:
     return one[: Prefix.similarity(one, other)]
 
 
+def _count_going_on(ordered: Sequence[str], opening: str) -> int:
+    """How many of the sorted lines start with the opening and go on."""
+    return bisect(ordered, opening + chr(sys.maxunicode)) - bisect(ordered, opening)
+
+
 def _stock_openings(lines: Sequence[str], references: Sequence[str]) -> list[str]:
     """Openings that many lines share and few references do. Those with the most text in all come first."""
     needed = max(_MIN_COUNT, round(_MIN_LINE_SHARE * len(lines)))
-    openings = []
+    openings, references = [], sorted(references)
     for _ in range(_MAX_AFFIXES):
         ordered = sorted(lines)
         runs = range(0, len(lines) - needed + 1, max(1, needed // 4))
         shared = {_shared_start(ordered[at], ordered[at + needed - 1]) for at in runs}
-        shared |= {_shared_start(one, other) for one in shared for other in shared if len(one) > _MIN_AFFIX}
+        long_enough = sorted(opening for opening in shared if len(opening) >= _MIN_AFFIX)
         weights = {}
-        for opening in sorted(opening for opening in shared if len(opening) >= _MIN_AFFIX):
-            followed = sum(line.startswith(opening) and line != opening for line in lines)
-            if followed >= needed and _outweighs(followed, sum(r.startswith(opening) for r in references)):
+        for opening in sorted({*long_enough, *starmap(_shared_start, pairwise(long_enough))}):
+            followed = _count_going_on(ordered, opening)
+            if len(opening) < _MIN_AFFIX or followed < needed:
+                continue
+            if _outweighs(followed, _count_going_on(references, opening) + references.count(opening)):
                 weights[opening] = followed * len(opening)
         if not weights:
             break
