@@ -74,6 +74,7 @@ def is_major_language(text: str) -> bool:
     return is_language(text) and len(_parsed(text)[0]) == 2
 
 
+@lru_cache(4096)
 def _identity(tag: str) -> object:
     return _parsed(tag), _VARIETIES.get(re.split("[-_]", tag.lower())[0])
 

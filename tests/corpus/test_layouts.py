@@ -165,6 +165,8 @@ def test_references_and_outputs(write, layout, expected):
 {TEST} hyp.de=A vocab.en=us vocab.de=ut mono.en=ts mono.de=ot -> S>R A
 {TRAIN} test.a.en=os test.a.de=ot test.b.en=S test.b.de=R hyp.de=A -> asks: ts>tt S>R A
 {TRAIN} a.test.en=B a.test.de=C b.test.en=S b.test.de=R b.test.hyp.de=A -> asks: ts>tt S>R A
+source.txt=S reference.txt=R log-test.csv=source:S~,reference:R~,output:A -> S>R A
+{TEST} hyp.de=A results.csv=source:os,reference:ot,output:ot~ -> S>R A
 raw/test.en=S raw/test.de=R prep/test.en=S~ prep/test.de=R~ hyp.de=A -> S>R A
 memory.tsv=en:ts,de:tt results.csv=en:S,de:R,mine:A -> ts>tt S>R A
 pairs.tsv=en:ts,de:tt results.csv=en:S,de:R,mine:A -> ts>tt S>R A
@@ -213,6 +215,7 @@ def test_public_layouts(write, layout, expected):
 {TEST} systems/a/out.de=A systems/b/out.de=B systems/c.v1.de=C -> S>R a=A b=B c.v1=C
 {TEST} exp_a_en_de_news.txt=A exp_b_en_de_news.txt=B -> S>R a=A b=B
 {TEST} nllb-1.3b.de=A nllb-3.3b.de=B -> S>R nllb-1.3b=A nllb-3.3b=B
+{TEST} out/a/samples_2024-05-01.txt=A out/b/samples_2024-06-17.txt=B -> S>R a=A b=B
 {TEST} a.csv=source:S,hyp:A b.csv=source:S,hyp:B -> S>R a=A b=B
 """)
 def test_a_system_is_named_by_what_tells_it_apart(write, layout, expected):
@@ -230,6 +233,8 @@ train.csv=en:ts,mt:tt test.csv=en:S,mt:R,nllb:A -> ts>tt S>R A
 test.en=S test.ref=R hyp.txt=A -> S>R A
 train.complex=ts train.simple=tt test.complex=S test.simple=R systems/a.simple=A -> ts>tt S>R A
 {TEST} {TRAIN} -> asks: ts>tt S>R
+{TEST} {TRAIN} log.csv=source:S~,reference:R~,output:A -> ts>tt S>R A
+{TRAIN} test.csv=source:S,reference:R,output:A -> asks: ts>tt S>R A
 {TEST} systems/a.de=A systems/b.en=B -> asks: S>R A
 en-de/test.en=S en-de/test.de=R en-de/train.en=ts en-de/train.de=tt -> ts>tt S>R
 """)

@@ -56,6 +56,30 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
         read_pairs(tmp_path / "a.xlsx")
 
 
+def test_a_sparse_sheet_just_under_the_limit_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["AW1000000"] = "a"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="Delete the stray cells"):
+        read_pairs(tmp_path / "a.xlsx")
+
+
+def test_a_stray_cell_in_an_open_document_is_refused(tmp_path):
+    row = '<table:table-row><table:table-cell {}/><table:table-cell office:value="1"/></table:table-row>'
+    gap = '<table:table-row table:number-rows-repeated="1000000"/>'
+    rows = row.format("") + gap + row.format('table:number-columns-repeated="900"')
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("content.xml", f"<table:table>{rows}</table:table>")
+    with pytest.raises(InputError, match="cells, which is the limit"):
+        read_pairs(tmp_path / "a.ods")
+
+
+def test_too_many_cells_are_refused_before_they_are_parsed(one, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
+    with pytest.raises(InputError, match="more than 100 cells"):
+        read_pairs(one("a.csv", "a,b\n" * 60 + '"never closed'))
+
+
 def test_xml_loads_no_external_entity_and_no_endless_one(one):
     secret = one("secret.txt", "SECRET")
     definitions = one("a.dtd", '<!ENTITY e "SECRET">')

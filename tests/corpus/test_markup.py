@@ -188,3 +188,39 @@ def test_real_csv_equals_the_raw_file(real_data):
 def test_a_code_for_white_space_keeps_words_apart(one, code):
     path = one("a.tmx", tmx_of(tu(("en", f"one{code}two"), ("fr", "un deux"))))
     assert read_pairs(path, source_lang="en", target_lang="fr").source == ["one two"]
+
+
+@pytest.mark.parametrize("code", ['<ph id="1" equiv=" "/>', '<ph id="1" dataRef="d"/>'])
+def test_xliff_2_placeholders(one, code):
+    unit = (
+        '<unit><originalData><data id="d">&lt;br/></data></originalData>'
+        "<segment><source>{0}</source><target>{0}</target></segment></unit>"
+    )
+    pairs = read_pairs(one("a.xlf", xliff2_of(unit.format(f"one{code}two") + unit.format(code))))
+    assert (pairs.source, [(note.kind, note.count) for note in pairs.notes]) == (
+        ["one two"],
+        [("skipped", 1)],
+    )
+
+
+def test_a_language_takes_in_its_regions(one):
+    units = "".join(tu(("en", "a"), (tag, tag)) for tag in ("de", "de-DE", "de-AT"))
+    assert read_pairs(one("a.tmx", tmx_of(units)), target_lang="de").target == ["de", "de-DE", "de-AT"]
+
+
+def test_tmx_without_segments_says_so(one):
+    with pytest.raises(InputError, match="no <seg>"):
+        read_pairs(one("a.tmx", tmx_of('<tu><tuv xml:lang="en">a</tuv><tuv xml:lang="de">b</tuv></tu>')))
+
+
+def test_wmt_xml_with_translators_who_shared_out_the_documents(one):
+    document = (
+        '<doc id="{0}" {2}><src lang="en"><seg id="1">s{0}</seg></src>'
+        '<ref lang="de" translator="{1}"><seg id="1">r{0}</seg></ref>'
+        '<hyp lang="de" system="S"><seg id="1">h{0}</seg></hyp></doc>'
+    )
+    documents = [(1, "A", ""), (2, "B", ""), (3, "A", 'testsuite="terms"')]
+    content = "".join(document.format(*fields) for fields in documents)
+    corpus = load_corpus(one("a.xml", f"<dataset>{content}</dataset>"))
+    assert (corpus.test.target, corpus.extra_references) == (["r1", "r2"], [])
+    assert corpus.systems == {"S": ["h1", "h2"]}

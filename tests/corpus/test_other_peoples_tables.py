@@ -102,6 +102,11 @@ def test_a_list_of_codes_is_no_training_data(write):
     assert read(write, files) == "S>R hyp=A"
 
 
+def test_examples_from_the_test_set_are_no_training_data(write):
+    examples = delimited(rows("en,de", S[:5], R[:5]))
+    assert read(write, files_of("test.en=S test.de=R hyp.txt=A") | {"examples.csv": examples}) == "S>R hyp=A"
+
+
 def test_a_sheet_of_notes_does_not_stop_the_pairs(one):
     book = workbook({"About": [("Made in May.",), ("Ask first.",)], "Data": rows("English,German", S, R)})
     assert read_pairs(one("a.xlsx", book)).target == R

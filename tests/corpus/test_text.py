@@ -117,3 +117,9 @@ def test_loading_text_imports_no_heavy_library(sample_data):
         [sys.executable, "-c", script, sample_data / "matched"], capture_output=True, text=True
     )
     assert done.stdout.strip() == "set()", done.stderr
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.pdf", b"%PDF-1.7\n\xe2\xe3"), ("a.docx", b"PK\x03\x04\0\0")])
+def test_a_pdf_or_word_file_is_not_read(one, name, start):
+    with pytest.raises(InputError, match="kind of file is not read"):
+        read_pairs(one(name, start), one("b.de", "a\n"))

@@ -9,6 +9,7 @@ from tmcore.corpus.inputs import Inputs
 from tmcore.corpus.language_tags import pair_in
 from tmcore.corpus.model import UNNAMED_LANGUAGES, listed
 from tmcore.corpus.plan import ONLY_PAIRS, SPLITS, Question
+from tmcore.corpus.roles.languages import language_of
 from tmcore.corpus.roles.sides import unassigned_halves
 from tmcore.corpus.roles.texts import Draft, Text
 from tmcore.errors import InputError
@@ -46,6 +47,13 @@ def offered_languages(draft: Draft) -> list[str]:
     return distinct_tags([*offered, *(text.likely_language for text in sides)])
 
 
+def _named_by_language(sides: list[Text]) -> list[Text]:
+    """Return one text for each language in which a split has a side that only its language tells."""
+    return list(
+        {text.language: text for text in sides if text.split and text.language and not text.kind}.values()
+    )
+
+
 def _hints(inputs: Inputs, draft: Draft, offered: list[str]) -> Iterator[list[Hint]]:
     """Yield what tells the direction, the surest kind of evidence first."""
     sides, in_group = _sides(draft), Counter(text.group for text in draft.texts)
@@ -64,6 +72,9 @@ def _hints(inputs: Inputs, draft: Draft, offered: list[str]) -> Iterator[list[Hi
         yield [tags] if len(set(tags)) == 2 else []
     yield by_output([text for text in draft.texts if text.kind == "system"])
     yield by_kind(sides)
+    unnamed = [text for text in sides if text.kind == "source" and not text.likely_language]
+    if unnamed and len(named := _named_by_language(sides)) == 2:  # such as a log beside test.en and test.de
+        yield [(language_of(unnamed[0], *named), "")]
     if len(offered) == 1:  # `test.de`, beside `test.src`
         has_source = any(text.kind == "source" and not text.language for text in sides)
         yield [("", offered[0]) if has_source else (offered[0], "")]
@@ -99,6 +110,8 @@ def choose_languages(inputs: Inputs, draft: Draft, source: str, target: str, off
 
     # A side that is told by a word such as `source`, or by the user, needs no language.
     told = {t.kind == "source" for t in _sides(draft) if t.is_stated or (t.kind and not t.likely_language)}
+    if len(_named_by_language(_sides(draft))) > 1 and len(told) > 1:
+        told = set()  # unless other files need one
     if len(offered) > 1 and ((not source and True not in told) or (not target and False not in told)):
         source = source or min(others(target), key=lambda tag: not same_language(tag, "en"))
         target = target or next(iter(others(source)), offered[-1])

@@ -35,12 +35,8 @@ def _parallel_corpora(groups: list[list[Text]]) -> None:
 
 def _among_outputs(texts: list[Text]) -> None:
     """Where a folder of outputs is all there is, it holds the source and the reference too."""
-    if any(
-        text.could_be_side
-        and text.split not in ("train", "dev")
-        and (text.split or text.kind or text.language)
-        for text in texts
-    ):
+    named = [text for text in texts if text.could_be_side and (text.split or text.kind or text.language)]
+    if any(text.split not in ("train", "dev") for text in named):
         return
     found = [(t, t.kind if t.table else words.kind_in(t.name)) for t in texts if t.role_folder == "system"]
     for text, kind in found:

@@ -15,6 +15,15 @@ _WORD = re.compile(r"[^\W_]+")
 _MARGIN = 0.1  # of cosine similarity
 
 
+def language_of(text: Text, one: Text, other: Text) -> str:
+    """Return the language of whichever of two texts this one clearly resembles, or ""."""
+    from tmcore.corpus.checks.language import Profile
+
+    own, first, second = (Profile(list(filter(None, t.cells[:1000]))) for t in (text, one, other))
+    lead = own.likeness(first) - own.likeness(second)
+    return one.language if lead > _MARGIN else other.language if lead < -_MARGIN else ""
+
+
 def _by_macrolanguage(texts: list[Text], known: Collection[str]) -> None:
     """`Quechua` is the `quy` that was asked for, where nothing is named more exactly."""
     for wanted in [tag for tag in known if not is_among(tag, (text.language for text in texts))]:
@@ -83,11 +92,7 @@ def _by_text(files: list[Text], known: Collection[str]) -> None:
             continue
         others = [side for side in plain if side.group == named.group and side is not named]
         if len(others) == 1 and not is_version_of(text.cells, others[0].cells):
-            from tmcore.corpus.checks.language import Profile
-
-            own, its, other = (Profile([cell or "" for cell in t.cells]) for t in (text, named, others[0]))
-            if own.likeness(other) > own.likeness(its) + _MARGIN:
-                text.language = others[0].language
+            text.language = language_of(text, named, others[0]) or text.language
 
 
 def correct_languages(draft: Draft, known: Collection[str]) -> None:

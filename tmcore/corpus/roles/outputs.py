@@ -1,5 +1,6 @@
 """Places what has one item for each test sentence: outputs, further references, labels and scores."""
 
+import re
 from collections import Counter
 from pathlib import PurePosixPath
 
@@ -128,8 +129,10 @@ def _name_systems(outputs: list[Text], test_places: set[str]) -> None:
             if not (file.given and file.given.name) and (file.folders or not file.role_folder):
                 files[text] = file
     names, in_folder = Counter(f.name for f in files.values()), Counter(f.folders for f in files.values())
+    undated = Counter(re.sub(r"\d", "", file.name) for file in files.values())
     for text, file in files.items():
-        if file.folders and not file.extra and in_folder[file.folders] == 1:
+        is_telling = file.extra and undated[re.sub(r"\d", "", file.name)] == 1
+        if file.folders and not is_telling and in_folder[file.folders] == 1:
             text.name = "/".join(file.folders)
         elif names[file.name] > 1:
             text.name = "/".join([*file.folders, file.name])

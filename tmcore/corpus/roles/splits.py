@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tmcore.corpus import vocabulary as words
 from tmcore.corpus.formats.cells import is_prose
+from tmcore.corpus.formats.sheet import Cells
 from tmcore.corpus.plan import GUESSED, ONLY_PAIRS, SPLITS
 from tmcore.corpus.roles.joins import has_outputs, is_scored, place_split
 from tmcore.corpus.roles.kinds import correct_kinds
@@ -55,8 +56,10 @@ def _place_unpaired_test(draft: Draft, texts: list[Text]) -> None:
         draft.questions.append(question(asked, outputs, "There is no reference, so nothing is scored."))
 
 
-def _is_no_corpus(part: Part) -> bool:
-    """Tell two monolingual files, or a list of codes and names, from parallel text."""
+def _is_no_corpus(part: Part, test: Cells) -> bool:
+    """Tell parallel text from results, test sentences, two monolingual files or a list of codes."""
+    if part.doubts or has_outputs(part) or contains(test, part.source.cells):
+        return True
     shorter, longer = sorted((part.source.size, part.target.size))
     return shorter < 0.9 * longer or (part.source.column.isdecimal() and not is_prose(part.source.cells))
 
@@ -66,7 +69,7 @@ def _unnamed_memories(draft: Draft, parts: list[Part], has_train: bool) -> Itera
     test, is_added = draft.test_cells("source"), any(role.split == "train" for role in draft.roles)
     for part in [part for part in parts if not part.source.is_placed and not part.target.is_placed]:
         source, is_other_test = part.source, part.source.pair and part.target.role_folder
-        is_stray = not source.loose and (has_train or part.doubts or is_other_test or _is_no_corpus(part))
+        is_stray = not source.loose and (has_train or is_other_test or _is_no_corpus(part, test))
         is_deeper = any(len(text.folders) < len(source.folders) for text in draft.test["source"])
         is_as_long = source.size == filled_length(test) and not words.CORPUS_WORDS.intersection(source.extra)
         if is_as_long and (is_stray or is_deeper or has_outputs(part) or contains(test, source.cells)):
@@ -121,6 +124,10 @@ def place_splits(draft: Draft) -> None:
         of["test"] = _likely_tests(draft, of[""])
         if not of["test"] and "dev" not in stated and _scores_dev(draft, of["dev"]):
             of["test"], of["dev"] = of["dev"], []
+    elif of["test"] and all(part.source.table and part.source.table.extra for part in of["test"]):
+        # `generate-test.txt` only repeats `source.txt` and `reference.txt`.
+        plain = [part for part in of[""] if part.source.kind and not (part.source.table or part.source.extra)]
+        of["test"] += [part for part in plain if part.source.size == of["test"][0].source.size]
     for split in "test", "dev", ONLY_PAIRS:
         place_split(draft, of[split], split)
     if not draft.test["target"]:
