@@ -165,7 +165,7 @@ def test_references_and_outputs(write, layout, expected):
 {TEST} hyp.de=A vocab.en=us vocab.de=ut mono.en=ts mono.de=ot -> S>R A
 {TRAIN} test.a.en=os test.a.de=ot test.b.en=S test.b.de=R hyp.de=A -> asks: ts>tt S>R A
 {TRAIN} a.test.en=B a.test.de=C b.test.en=S b.test.de=R b.test.hyp.de=A -> asks: ts>tt S>R A
-source.txt=S reference.txt=R log-test.csv=source:S~,reference:R~,output:A -> S>R A
+source.txt=S reference.txt=R generate-test.csv=source:S~,reference:R~,output:A -> S>R A
 {TEST} hyp.de=A results.csv=source:os,reference:ot,output:ot~ -> S>R A
 raw/test.en=S raw/test.de=R prep/test.en=S~ prep/test.de=R~ hyp.de=A -> S>R A
 memory.tsv=en:ts,de:tt results.csv=en:S,de:R,mine:A -> ts>tt S>R A
@@ -233,7 +233,7 @@ train.csv=en:ts,mt:tt test.csv=en:S,mt:R,nllb:A -> ts>tt S>R A
 test.en=S test.ref=R hyp.txt=A -> S>R A
 train.complex=ts train.simple=tt test.complex=S test.simple=R systems/a.simple=A -> ts>tt S>R A
 {TEST} {TRAIN} -> asks: ts>tt S>R
-{TEST} {TRAIN} log.csv=source:S~,reference:R~,output:A -> ts>tt S>R A
+{TEST} {TRAIN} decoded.csv=source:S~,reference:R~,output:A -> ts>tt S>R A
 {TRAIN} test.csv=source:S,reference:R,output:A -> asks: ts>tt S>R A
 {TEST} systems/a.de=A systems/b.en=B -> asks: S>R A
 en-de/test.en=S en-de/test.de=R en-de/train.en=ts en-de/train.de=tt -> ts>tt S>R

@@ -142,6 +142,7 @@ def test_error_measures_are_better_when_lower(write, metric, good, bad):
     assert side_by_side([study], [metric]).set_index("name").loc["Best system", "en-de"] == good
 
 
+@pytest.mark.slow
 def test_results_spare_the_users_files_and_hide_none(write, tmlens):
     folder = write(TEST | {"train.en": "a", "train.de": "b", ".mine/scores.csv": "mine"}, "en-de")
     assert "was not written by TM Lens" in tmlens("run", folder, "--out", folder / ".mine", fails=True).stderr

@@ -51,7 +51,8 @@ def in_table(sheet: Sheet, named: Collection[str]) -> dict[str, str]:
     for name, sample in samples.items():
         is_short = _mean_length(sample) < _SHORT * longest and not is_unspaced(sample)
         is_word = " " not in "".join(sample) and name not in named
-        is_key = is_short or (longest and (is_word or all(map(_VERSE.fullmatch, sample))))
+        is_clear = name not in named or len(sample) > 2  # one short sentence may have a number in it
+        is_key = (is_short and is_clear) or (longest and (is_word or all(map(_VERSE.fullmatch, sample))))
         is_spare = len(samples) > 1 and name not in named and (len(samples) > 2 or name == "1")
         if name in sentences:
             cells = sheet.columns[name]

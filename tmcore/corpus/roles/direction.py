@@ -49,9 +49,8 @@ def offered_languages(draft: Draft) -> list[str]:
 
 def _named_by_language(sides: list[Text]) -> list[Text]:
     """Return one text for each language in which a split has a side that only its language tells."""
-    return list(
-        {text.language: text for text in sides if text.split and text.language and not text.kind}.values()
-    )
+    named = [text for text in sides if text.split and text.language and not text.kind]
+    return list({text.language: text for text in sorted(named, key=lambda t: t.split == "test")}.values())
 
 
 def _hints(inputs: Inputs, draft: Draft, offered: list[str]) -> Iterator[list[Hint]]:
