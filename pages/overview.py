@@ -16,7 +16,9 @@ def open_study(name: str, metric: str, system: str = "") -> None:
     for study in state.overview_studies():
         if study.name == name:
             choices = {"system": system} if system else {}
-            state.switch_to(study.id, metric=metric, **choices)  # the metric's widget keeps it in the address
+            state.switch_to(
+                study.id, metric=metric, **choices
+            )  # only its widget may put the metric in the address
             page = APP_FOLDER / "pages" / ("sentences.py" if system else "baselines.py")
             st.switch_page(page, query_params={"study": study.id, **choices})
 

@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.benchmark.conftest import write_benchmark
@@ -22,7 +20,7 @@ def test_the_overview_leads_to_each_study_and_follows_its_files(start_dashboard,
     weak_in_the_second_direction.click(force=True)
     expect(page.locator("h1").first).to_have_text("Sentences")
     visitor.settle()
-    expect(page).to_have_url(re.compile("metric=BLEU"))
+    expect(page.get_by_role("combobox", name="Metric").first).to_have_value("BLEU")
     visitor.visit(page.url)
     expect(page.locator(".answer")).to_contain_text("weak")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("fi to de")
