@@ -64,7 +64,7 @@ def who_fails(verdicts: Verdicts, against: str) -> list[str]:
     said = []
     for verdict in told:
         if len(names := having(verdicts, verdict)) > FEW:  # a long list would seem to go on from the best
-            said.append(f"{len(names)} systems {_RELATIONS[verdict][1]} {against}: {quoted(names)}.")
+            said.append(f"These {len(names)} {_RELATIONS[verdict][1]} {against}: {quoted(names)}.")
         elif names:
             said.append(f"{named(names, *_RELATIONS[verdict])} {against}.")
     return said

@@ -134,14 +134,16 @@ def _frame(study: Evaluation, sides: Sequence[str], with_labels: bool) -> go.Fig
             {"type": "rect", "line": {"color": faded(GREY, 0.4), "width": 1}, "layer": "below", **corners}
         )
         title = f"{side.capitalize()} side ({getattr(study.corpus, f'{side}_lang')})"
-        texts.append({"text": plain(title), "x": middle, "y": 0, "yref": "paper", "yanchor": "top"})
+        # Inside the box, since the legend goes above it on screen and below it in print.
+        corner = {"x": middle - _REACH, "y": -_REACH, "xanchor": "left", "yanchor": "bottom", "borderpad": 3}
+        texts.append({"text": plain(title), **corner})
         texts += _labels(labelled_regions(study, side), middle) if with_labels else []
     edge = _REACH + 0.005
     return new_figure(
         height=400,
         xaxis={"visible": False, "range": [-edge, (len(sides) - 1) * _SIDE_STEP + edge]},
         yaxis={"visible": False, "range": [-edge, edge]},
-        margin={"l": 2, "r": 2, "t": 30, "b": 26},
+        margin={"l": 2, "r": 2, "t": 30, "b": 4},
         showlegend=True,
         legend={"itemsizing": "constant"},
         shapes=boxes,
