@@ -152,7 +152,7 @@ def _written(path: str | Path, root: Path | None) -> Path:
 
 def _short_names(paths: Collection[Path]) -> dict[Path, str]:
     """Keep the folders that tell files apart, or that may tell a role, as in `de/train.txt`."""
-    common = Path(os.path.commonpath([path.parent for path in paths] or [""]))
+    common = Path(os.path.commonpath([path.parent for path in paths] or [Path()]))
     are_distinct = len({path.name for path in paths}) == len(set(paths))
     names = {}
     for path in paths:

@@ -30,9 +30,10 @@ def _open(paths: Paths, root: Path | None, stated: dict[str, Any]) -> Inputs:
 
 def _stated_benchmark(paths: Paths, root: Path | None, stated: dict[str, Any]) -> Benchmark | None:
     """Open the benchmark.toml that `paths` names, or whose folder it names, unless roles are stated."""
-    path, *others = [paths] if isinstance(paths, str | Path) else paths or [None]
-    is_alone = isinstance(path, str | Path) and not others and not any(stated.values())
-    return read_benchmark(path, root) if is_alone else None
+    named = [paths] if isinstance(paths, str | Path) else list(paths)
+    if len(named) == 1 and isinstance(path := named[0], str | Path) and not any(stated.values()):
+        return read_benchmark(path, root)
+    return None
 
 
 def open_plan(

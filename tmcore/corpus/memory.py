@@ -48,8 +48,8 @@ def load_memory(paths: Sequence[Path], choices: Choices, accept_guess: bool = Fa
     pairs, train, dev = (read_split(inputs, plan, split, True) for split in (ONLY_PAIRS, "train", "dev"))
     if not (pairs or train or dev):
         raise InputError(f"{paths[0]} has no train or dev split. To search other files, name them directly.")
-    splits = [joined(pieces) if pieces else None for pieces in (pairs or train, dev)]
-    corpus = Corpus(paths[0].name, plan.source_lang, plan.target_lang, no_test, *splits)
+    train_pairs, dev_pairs = (joined(pieces) if pieces else None for pieces in (pairs or train, dev))
+    corpus = Corpus(paths[0].name, plan.source_lang, plan.target_lang, no_test, train_pairs, dev_pairs)
     return with_reading(corpus, inputs, plan)
 
 

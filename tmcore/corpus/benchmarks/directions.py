@@ -39,7 +39,7 @@ class Direction:
             added={entry.file for entry in self.given if not entry.split},
             about={"name": self.name, "description": self.description},
             lower_is_better=dict(self.lower_is_better),
-            study_file=self.file and sources.on_disk(self.file, self.file.name, self.root),
+            study_file=sources.on_disk(self.file, self.file.name, self.root) if self.file else None,
         )
 
     def files(self) -> list[Path]:

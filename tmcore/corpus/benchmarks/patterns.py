@@ -65,7 +65,8 @@ class _Files:
             if match := regex.fullmatch(name):
                 named = regex.groupindex.values()
                 stars = tuple(text for at, text in enumerate(match.groups(), 1) if at not in named)
-                yield _Match(replace(entry, file=name), *map(match.groupdict().get, ("src", "tgt")), stars)
+                tags = match.groupdict()
+                yield _Match(replace(entry, file=name), tags.get("src"), tags.get("tgt"), stars)
 
     def for_pair(self, entry: Given, pair: Pair) -> list[_Match]:
         return list(self.matches(entry, *map(re.escape, pair)))

@@ -102,11 +102,11 @@ def _split_patterns(fits: list[_Fit]) -> tuple[list[str], set[Pair]]:
         if slot and (source := f"{folder}/{start}{{src}}{end}".lstrip("/")) in dict(found):
             return [source, pattern], pairs
     # The sides may be named differently, as NTREX's `src` and `ref` are.
-    source, target = (
+    firsts, seconds = (
         [(pattern, pairs) for pattern, pairs in found if re.findall(r"\{...\}", pattern) == [slot]]
         for slot in ("{src}", "{tgt}")
     )
-    return ([source[0][0], target[0][0]], target[0][1]) if len(source) == len(target) == 1 else ([], set())
+    return ([firsts[0][0], seconds[0][0]], seconds[0][1]) if len(firsts) == len(seconds) == 1 else ([], set())
 
 
 def benchmark_file_text(folder: Path, destination: Path) -> str | None:
