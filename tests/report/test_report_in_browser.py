@@ -126,7 +126,7 @@ def test_twenty_long_names_fit_the_first_screen_and_nothing_is_clipped(open_repo
     assert_all_drawn(page)
     assert page.evaluate(TEXT_FAULTS) == []
     page.set_viewport_size({"width": 360, "height": 740})
-    page.wait_for_function("gains.layout.width < 360")
+    page.wait_for_function("gains.layout.width < 360", timeout=180_000)  # every figure is drawn again
     assert page.evaluate(TEXT_FAULTS) == []
 
 

@@ -50,7 +50,8 @@ def show_findings(findings: Sequence[Finding]) -> None:
     if not findings:
         st.caption("Nothing to report.")
     kinds = worth_reading(findings)
-    for first, *others in kinds:
+    for kind in kinds:
+        first, *others = sorted(kind, key=lambda finding: -finding.count)
         label = f":orange-badge[Warning] {_label(first)}" if first.warning else _label(first)
         if others:
             label += f" *And {len(others):,} more of this kind.*"

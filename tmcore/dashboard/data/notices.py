@@ -28,5 +28,6 @@ def show_unplaced(annotations: Annotations) -> None:
 
 def show_benchmark() -> None:
     if (benchmark := state.benchmark()) and (left_out := benchmark.failed | benchmark.stray):
-        with st.expander(text(f"Left out of {benchmark.name}: {len(left_out):,}")):
+        label = f"Files or directions that were left out of {benchmark.name} ({len(left_out):,})"
+        with st.expander(text(label)):
             st.caption("  \n".join(text(f"{name}: {why}") for name, why in left_out.items()))
