@@ -128,6 +128,12 @@ def test_too_few_answers_are_said_to_be_so(study):
         assert "too few to tell" in answer and "%" not in answer
 
 
+@pytest.mark.parametrize(("wins", "is_clear"), [(7, False), (10, True)])
+def test_a_lead_that_could_be_chance_is_said_to_be_unclear(study, wins, is_clear):
+    vote(study, "A", [SYSTEM] * wins + [TM] * (11 - wins))
+    assert ("Neither is clearly ahead" not in ANALYSES["preferences"].result(study).answer) == is_clear
+
+
 def test_answers_on_an_output_that_changes_later_are_left_out_and_counted(study):
     vote(study, "A", [SYSTEM] * 12)
     retrained = ["new"] * 5 + study.output(SYSTEM)[5:]

@@ -70,6 +70,8 @@ def _preference(study: Evaluation, pair: JudgedPair, bands: pd.DataFrame, rating
     if decided < FEWEST:
         return f"{said}. That is {_TOO_FEW}."
     said += f": {_share(*total[['percent', 'low', 'high']])}."
+    if total["low"] < 50 < total["high"]:
+        said += " Neither is clearly ahead overall."
     if pair.against not in study.tms:
         return said
     if found := crossing_of(study, pair):
