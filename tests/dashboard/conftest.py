@@ -12,6 +12,7 @@ from benchmarks.server import owners_page, running_dashboard
 from tmcore.workspace.workspace import Workspace
 
 expect.set_options(timeout=60_000)
+WITHOUT_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 _COMPILING_SECONDS = 300  # the first search in a fresh checkout compiles its kernels
 _AFTER_DEBOUNCING = "new Promise(done => setTimeout(done, 250))"  # the page's earlier timers fire first
 # Without a GPU, Streamlit's animations cost more than the page itself.
@@ -50,8 +51,7 @@ def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        without_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
-        yield playwright.chromium.launch(executable_path=chromium, args=without_gpu)
+        yield playwright.chromium.launch(executable_path=chromium, args=WITHOUT_GPU)
 
 
 class ScriptRuns:

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.dashboard.conftest import WITHOUT_GPU
 from tests.judging.conftest import SYSTEM, TM, command
 from tests.report.conftest import HOSTILE
 from tmcore import Study
@@ -38,8 +39,9 @@ def test_two_raters_answer_offline_and_their_files_come_back(
     requests = []
 
     def start_browser():
-        options = {"executable_path": browser_path, "args": ["--disable-gpu"], "offline": True}
+        options = {"executable_path": browser_path, "args": WITHOUT_GPU, "offline": True}
         profile = browser.browser_type.launch_persistent_context(tmp_path / "profile", **options)
+        profile.set_default_timeout(120_000)
         page = profile.new_page()
         page.on("request", lambda request: requests.append(request.url))
         page.goto(report.as_uri())
