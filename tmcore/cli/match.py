@@ -79,7 +79,8 @@ def match(
             raise InputError(f"{queries} holds no sentences.")
         file = archive.find_saved(memory)
         settings = saved.settings_from_json(archive.open_saved(file)[1]["settings"]) if file else Settings()
-        settings = replace(settings, **options.changes | {"without_leaks": False})  # every query is answered
+        settings = replace(settings, **options.changes)
+        settings = replace(settings, without_leaks=False)  # every query is answered
         corpus = replace(corpus, test=Pairs(asked, [""] * len(asked)))
         table = Study(corpus, settings, Results(on_disk=False)).lookup(asked, k)
 
