@@ -16,9 +16,7 @@ def open_study(name: str, metric: str, system: str = "") -> None:
     for study in state.overview_studies():
         if study.name == name:
             choices = {"system": system} if system else {}
-            state.switch_to(
-                study.id, metric=metric, **choices
-            )  # only its widget may put the metric in the address
+            state.switch_to(study.id, metric=metric, **choices)  # Streamlit bars the metric from the query
             page = APP_FOLDER / "pages" / ("sentences.py" if system else "baselines.py")
             st.switch_page(page, query_params={"study": study.id, **choices})
 
