@@ -15,6 +15,8 @@ from benchmarks.timing import Row
 
 Step = tuple[str, Callable[[], object]]
 
+_READING_SECONDS = 20  # on the first page. Meanwhile the server prepares the others, the map included.
+
 # Notes the last click or key, and the first frame drawn after the last change to the page.
 _STOPWATCH = """
 const UNSEEN = ".hoverlayer, canvas";  // a table's canvas later gains a copy for screen readers
@@ -110,7 +112,7 @@ def _first_look(browser: Browser, study: Path) -> Iterator[Page]:
         page.add_init_script(_STOPWATCH)
         page.goto(address)
         page.wait_for_selector(".js-plotly-plot", timeout=300_000)
-        page.wait_for_timeout(6000)
+        page.wait_for_timeout(1000 * _READING_SECONDS)
         yield page
         page.close()
 

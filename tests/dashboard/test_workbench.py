@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from tests.figure_text import TEXT_FAULTS
 from tests.metrics.test_bertscore import save_tiny_model
-from tmcore import Study
+from tmcore import Study, saved
 from tmcore.analysis.view import View
+from tmcore.cache import Results
 from tmcore.corpus import Corpus, Pairs
 
 WORKBENCH_PAGES = ["Baselines", "Sentences", "Systems", "Lengths"]
@@ -31,8 +32,10 @@ def reader(visitor):
 @pytest.fixture
 def serve(start_dashboard, tmp_path):
     def start(study, *options):
-        study.save(tmp_path / "study.tmlens")
-        return start_dashboard(tmp_path / "study.tmlens", *options)
+        """`Study.save` would first compute every table, of which a test needs few."""
+        path = tmp_path / "study.tmlens"
+        path.write_bytes(saved.pack(study.corpus, study.settings, Results(on_disk=False), study.annotations))
+        return start_dashboard(path, *options, cwd=tmp_path)
 
     return start
 
@@ -231,7 +234,7 @@ def test_no_text_is_clipped_or_overlaps_with_twenty_long_names(serve, reader, tw
     assert figures >= 11
 
 
-def test_the_pages_under_bertscore_ter_and_own_scores(start_dashboard, reader, sample, tmp_path):
+def test_the_pages_under_bertscore_ter_and_own_scores(serve, reader, sample, tmp_path):
     pytest.importorskip("bert_score")
     corpus, draw = sample.corpus, random.Random(0)
     test = Pairs(
@@ -240,10 +243,7 @@ def test_the_pages_under_bertscore_ter_and_own_scores(start_dashboard, reader, s
     systems = {name: lines[:30] for name, lines in corpus.systems.items()}
     own = {"comet": {name: [draw.random() for _ in range(30)] for name in list(systems)[:2]}}
     study = Study(replace(corpus, test=test, systems=systems, labels={}, own_scores=own))
-    study.save(tmp_path / "study.tmlens")
-    model = save_tiny_model(tmp_path / "model")
-    address = start_dashboard(tmp_path / "study.tmlens", "--bertscore-model", model, cwd=tmp_path)
-    reader.visit(address)
+    reader.visit(serve(study, "--bertscore-model", save_tiny_model(tmp_path / "model")))
     for label in "BERTScore", "TER", "comet":
         for title, tabs in ("Baselines", []), ("Lengths", []), ("Sentences", [1]), ("Systems", [1, 2, 3, 7]):
             reader.go_to(title)

@@ -12,7 +12,13 @@ from tmcore.analysis.view import View
 from tmcore.catalogue.groups import column_per_group
 from tmcore.catalogue.registry import Result, Section, analysis
 from tmcore.corpus.model import counted
+from tmcore.languages import is_unspaced
 from tmcore.plots.rows import misaligned_note
+
+
+def _what_a_word_is(study: Evaluation) -> str:
+    """What a caption adds if the references are written without spaces."""
+    return " Here each character counts as a word." if is_unspaced(study.corpus.test.target) else ""
 
 
 def _rare_against_common(view: View, table: pd.DataFrame) -> str:
@@ -38,7 +44,8 @@ def word_accuracy(study: Evaluation, view: View) -> Result:
     names = [view.tm, *(view.ranked_systems if study.systems else [])]
     caption = (
         "The share of the references' words that an output has too, by how often the training data has the "
-        f"word. n counts words. Blue is ahead of the TM, and orange is behind it.{misaligned_note(study)}"
+        f"word. n counts words.{_what_a_word_is(study)} Blue is ahead of the TM, and orange is behind it."
+        f"{misaligned_note(study)}"
     )
     draw = partial(plots.word_accuracy, study, names)
     return Result(
@@ -60,5 +67,6 @@ def ngram_differences(study: Evaluation, view: View) -> Result:
     table = vocabulary.ngram_differences(study, view.system, view.rival)
     caption = (
         "An n-gram is a run of up to three words. It is right where the reference of that line has it too."
+        f"{_what_a_word_is(study)}"
     )
     return Result(table, _clearest_leads(view, table), caption)
