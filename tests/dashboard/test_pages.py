@@ -13,8 +13,9 @@ HOSTILE = ["<b>x</b>", "![](/x)", "=1+1", "50% & _a_"]
 def visit_everything(visitor):
     for name in PAGES:
         visitor.go_to(name.capitalize())
-        for tab in visitor.page.get_by_role("tab").all_inner_texts()[1:]:
-            visitor.open_tab(tab)
+        for tab in visitor.page.get_by_role("tab").all()[1:]:
+            tab.click()
+            visitor.settle()
         expect(visitor.page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
