@@ -20,7 +20,6 @@ ES_TAR_VIEWS = {
     "baselines": "",
     "systems": "systems",
     "lengths": "lengths",
-    "mismatch": "mismatch",
 }
 _WIDTH, _LEAST_HEIGHT = 1280, 590
 

@@ -20,7 +20,7 @@ def _digest(file: DataFile) -> str:
         return "too large to be read"
     try:
         with file.open_raw() as stream:
-            return hashlib.file_digest(stream, "blake2b").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "blake2b").hexdigest()  # type: ignore[call-overload]
     except (InputError, OSError) as error:  # it matters only if loading needs this file
         return str(error)
 

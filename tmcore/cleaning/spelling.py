@@ -12,7 +12,7 @@ from typing import Any
 from tmcore.analysis.memories import SIDES
 from tmcore.analysis.wording import listed
 from tmcore.cleaning.changes import Change, Repaired
-from tmcore.corpus import Corpus
+from tmcore.corpus import Corpus, Pairs
 from tmcore.corpus.formats.text import decode_lines
 from tmcore.corpus.model import counted
 from tmcore.corpus.sources import DataFile, locate, on_disk
@@ -133,8 +133,12 @@ def respell(corpus: Corpus, spelling: Spelling) -> Repaired:
                 changes.append(Change("replace", where, number, "respelt", old, new))
         return new_lines
 
+    def respelt_split(split: str, pairs: Pairs) -> Pairs:
+        lines = respelt(f"{split} {side}", getattr(pairs, side))
+        return replace(pairs, source=lines) if side == "source" else replace(pairs, target=lines)
+
     new: dict[str, Any] = {
-        split: replace(pairs, **{side: respelt(f"{split} {side}", getattr(pairs, side))})
+        split: respelt_split(split, pairs)
         for split, pairs in corpus.splits.items()
         if split in spelling.places
     }

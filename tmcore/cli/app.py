@@ -66,9 +66,8 @@ def app(
     stated = {
         key: _absolute(value) if key in ROLE_KEYS else value for key, value in inputs.keywords().items()
     }
-    launch = Launch(
-        paths, stated, options.changes, folder and str(folder), not options.no_cache, serve_to_others
-    )
+    root = str(folder) if folder else None
+    launch = Launch(paths, stated, options.changes, root, not options.no_cache, serve_to_others)
     flags = [f"--server.headless={no_browser}"]
     if port:
         flags.append(f"--server.port={port}")

@@ -72,7 +72,7 @@ def _workspace(queries: Symbols, entries: Symbols) -> Workspace:
     high_bits = low_bits - 2
     rows = 2**low_bits + 2**high_bits + REPEAT_ROWS + 1
     symbols = max(int(side.values.max(initial=0)) for side in (queries, entries)) + 1
-    letters = min(longest_query, np.count_nonzero(np.bincount(queries.values))) + 1
+    letters = min(longest_query, int(np.count_nonzero(np.bincount(queries.values)))) + 1
     return Workspace(
         sketches=aligned_zeros((lanes // LANES, rows, LANES // 64), np.uint64),
         low_bits=low_bits,

@@ -47,7 +47,8 @@ class Fitting:
     def with_dropped(self, dropped: Digests) -> Fitting:
         """Add the files, and those inside zips."""
         fitting = replace(self, recipe=self.recipe.without_waiting(dropped))
-        files, zipped = {}, {}
+        files: Digests = {}
+        zipped: Digests = {}
         for name, digest in dropped.items():
             if not (file := self.uploads.open(name, digest)).is_zip:
                 files[self._replaced_name(name)] = digest

@@ -140,7 +140,7 @@ def _in_direction(recipe: Recipe, source: str, target: str) -> dict[str, Any]:
 
 def _partners(names: Sequence[str], plan: Plan) -> list[str]:
     """List the text files that hold the other side of these in train or dev, and are no use alone."""
-    partners = []
+    partners: list[str] = []
     for split in "train", "dev":
         sources, targets = ([r.file for r in plan.used(side, split) if not r.column] for side in _SIDES)
         for pair in zip(sources, targets, strict=True) if len(sources) == len(targets) else ():

@@ -54,7 +54,7 @@ class Recipe:
     def from_json(cls, given: dict[str, Any]) -> Recipe:
         roles = [Role(**role) for role in given["roles"]]
         waiting = {name: Waiting(**file) for name, file in given["waiting"].items()}
-        return cls(**given | {"roles": roles, "waiting": waiting})
+        return replace(cls(**given), roles=roles, waiting=waiting)
 
     def swapped(self) -> Recipe:
         return replace(self, is_swapped=not self.is_swapped, roles=[role.swapped() for role in self.roles])

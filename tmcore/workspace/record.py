@@ -1,6 +1,6 @@
 """The file that describes one study of a workspace. Writing it is what makes a change count."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ class Record:
         with reading(str(path)):
             stored = private.parse_json(path, path.read_bytes(), VERSION)
             previous = stored["previous"] and Recipe.from_json(stored["previous"])
-            return cls(**stored | {"recipe": Recipe.from_json(stored["recipe"]), "previous": previous})
+            return replace(cls(**stored), recipe=Recipe.from_json(stored["recipe"]), previous=previous)
 
     def write(self, path: Path) -> None:
         private.write_json(path, VERSION, asdict(self))

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Collection, Iterable
-from functools import partial
 from pathlib import Path
 
 from tmcore.corpus.sources import DataFile, reading
@@ -27,7 +26,7 @@ class Uploads:
     def open(self, name: str, digest: str) -> DataFile:
         path = self._folder / digest
         size = path.stat().st_size if path.exists() else 0
-        return DataFile(name, size, partial(path.open, "rb"), loose=True)
+        return DataFile(name, size, lambda: path.open("rb"), loose=True)
 
     def keep_only(self, digests: Collection[str]) -> None:
         for path in self._folder.glob("*"):

@@ -302,7 +302,7 @@ def _habits(output: _Text, references: _Text) -> list[tuple[str, str]]:
     Each habit is a piece of output and its piece of reference.
     """
     letters = permutations([output.letters, references.letters])
-    peculiar = [list(filterfalse(_is_mark, _peculiar(*pair))) for pair in letters]
+    peculiar = [list(filterfalse(_is_mark, _peculiar(own, other))) for own, other in letters]
     wanted = {*peculiar[0], *peculiar[1]}
     pairs = zip(output.lines, references.lines, strict=True) if wanted else ()
     telling = (pair for pair in pairs if not all(map(wanted.isdisjoint, pair)))

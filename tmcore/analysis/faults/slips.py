@@ -3,7 +3,7 @@
 The words of each line place it. Line lengths settle what the words leave open.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -94,7 +94,7 @@ class SlipFinder:
 
     def __init__(self, sources: Sequence[str], references: Sequence[str]) -> None:
         self.sources, self.references, self.size = sources, references, len(references)
-        self._words = list if is_unspaced(references) else str.split
+        self._words: Callable[[str], list[str]] = list if is_unspaced(references) else str.split
         self.index = LineIndex(sources, references)
         self.reference_lengths = _log_lengths(references)
         self.source_lengths = _log_lengths(sources) if any(sources) else self.reference_lengths

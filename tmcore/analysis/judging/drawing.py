@@ -36,7 +36,7 @@ def compared_names(view: View, names: Sequence[str] = ()) -> tuple[str, str]:
         return names[0], names[1]
     if names and names[0] in study.tms:
         return view.system, names[0]
-    chosen = View.resolve(study, view.metric, *names)
+    chosen = View.resolve(study, view.metric, names[0] if names else None)
     return chosen.system, chosen.rival
 
 

@@ -120,7 +120,7 @@ def crossing(match: np.ndarray, system_wins: np.ndarray) -> Crossing | None:
         return float(fit.fun)
 
     scores = np.arange(int(match.min()), int(np.ceil(match.max())) + 1)
-    losses = np.array(list(map(least_loss, scores)))
+    losses = np.array(list(map(least_loss, scores.tolist())))
     low, high = scores[losses <= losses.min() + _LIKELIHOOD_DROP][[0, -1]]
     if low == scores[0] or high == scores[-1]:
         return None
