@@ -18,7 +18,7 @@ settings.load_profile("quick")
 @pytest.hookimpl(tryfirst=True)  # before -m selects by the marks
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"real_data", "browser"} & set(item.fixturenames):
+        if {"real_data", "browser", "tmlens"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 

@@ -23,6 +23,7 @@ def searches(monkeypatch, tmp_path):
     return ran
 
 
+@pytest.mark.slow
 def test_only_changed_text_or_settings_search_again(sample, searches, monkeypatch):
     corpus = sample.corpus
     first = Study(corpus).scores()

@@ -42,6 +42,7 @@ def test_zero_bleu_comes_with_its_reason(make_study):
     assert "under 4 tokens" in zero_bleu(study)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lang", "text"), [("zh-CN", "我今天很高兴"), ("th", "วันนี้ฉันมีความสุข"), ("ko", "나는 오늘 행복하다")]
 )
@@ -85,6 +86,7 @@ def test_unspaced_sources_are_measured_in_characters(make_study):
     assert study.groups()["group"].tolist() == ["<20", ">40"]
 
 
+@pytest.mark.slow
 def test_gains_follow_the_direction_of_the_metric(make_study):
     study = make_study(
         [("a", "x y"), ("a", "p q"), ("a", "x y")], [("a", "x y")], systems={"mt": ["x y", "p q", "z"]}
@@ -198,6 +200,7 @@ def test_where_train_misleads(make_study):
     assert study.false_friends()["line"].tolist() == [1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("train", "dev", "systems"), list(product([0, 1], [0, 1], [0, 1, 2]))[1:])
 @pytest.mark.parametrize("text", ["", "a b"])
 def test_a_partial_study_gives_each_result_or_says_what_it_needs(make_study, train, dev, systems, text):

@@ -111,6 +111,7 @@ def test_without_leaks_is_a_study_of_the_other_lines(leaky, corpus, good):
         study.outputs(1)
 
 
+@pytest.mark.slow
 def test_leaving_out_leaks_loses_nothing(leaky, tmp_path):
     study = leaky.with_settings(without_leaks=True)
     study.save(tmp_path / "study.tmlens")
@@ -151,6 +152,7 @@ def test_the_methods_state_the_whole_rule(study_of, good):
     assert "interval of the difference excludes zero" in methods_paragraph(study_of({"mt": good}))
 
 
+@pytest.mark.slow
 def test_the_command_gives_floors_and_standing(tmlens, sample_data):
     result = json.loads(tmlens("run", sample_data / "matched", "--json", "--without-leaks").stdout)
     assert result["sizes"]["test"] == 199

@@ -21,6 +21,7 @@ def cells_of(scores, misaligned=()):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("sign", [1, -1])
 def test_ranks_tests_and_clusters_agree_with_scipy(seed, sign):

@@ -53,6 +53,7 @@ def test_each_analysis_has_a_documented_method():
         assert getattr(Study, name.replace("-", "_")).__doc__, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", METRICS)
 def test_python_and_the_command_give_each_table(study, sample_data, metric):
     for name, analysis in ANALYSES.items():
@@ -71,6 +72,7 @@ def test_python_and_the_command_give_each_table(study, sample_data, metric):
         assert json.loads(done.stdout) == json.loads(to_json(records(table))), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", METRICS)
 def test_the_export_and_the_report_give_each_table(study, metric):
     shown = list(dict.fromkeys(["chrf", "chrf++", "bleu", metric]))
@@ -138,6 +140,7 @@ def test_the_dashboard_gives_each_table_and_the_same_tm(study, sample_data, metr
         assert_same_numbers(app.dataframe[-1].value, labelled(result.table, result.metric), name)
 
 
+@pytest.mark.slow
 def test_what_a_figures_only_report_may_hold_quotes_no_text(study, unpacked):  # noqa: F811
     def marked(lines):
         return [" ".join(f"ʘ{word}" for word in line.split()) for line in lines]

@@ -90,6 +90,6 @@ def test_a_type_checker_knows_every_public_name_and_catches_misspellings(tmp_pat
     lines = ["import tmcore", "study = tmcore.Study.load('a', threshold=5)", *wrong]
     lines += ["study.gains(system='a')", *(f"tmcore.{name}" for name in dir(tmcore))]
     (tmp_path / "user.py").write_text("\n".join(lines))
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", tmp_path / "user.py"]
+    command = [sys.executable, "-m", "mypy", tmp_path / "user.py"]
     printed = subprocess.run(command, cwd=sample_data.parent, capture_output=True, text=True).stdout
     assert re.findall(r"user.py:(\d+): error", printed) == ["3", "4", "5", "6"], printed

@@ -43,6 +43,7 @@ def leaky(matched):
     return replace(matched, train=as_pairs(train), dev=as_pairs([test[2], *pairs_of(matched.dev)]))
 
 
+@pytest.mark.slow
 def test_every_leaking_pair_goes_and_no_other(leaky):
     cleaned = clean(Study(leaky), drop_leaks=True)
     test = pairs_of(leaky.test)
@@ -98,6 +99,7 @@ def test_a_split_is_never_emptied(matched):
         clean(Study(replace(matched, dev=matched.test)), drop_leaks=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_resplitting_keeps_every_pair_and_the_sizes_and_leaks_nothing(matched, seed):
     pairs = pairs_of(matched.train)

@@ -40,6 +40,7 @@ def normal(pairs):
     return [[unicodedata.normalize("NFC", text) for text in side] for side in zip(*pairs, strict=True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WRITERS)
 @settings(max_examples=30)
 @example(pairs=[("w0w", "w00000ក㐀㐀㐀w")], suffix="")  # the first could pass for a code
@@ -49,6 +50,7 @@ def test_written_then_read(one, name, pairs, suffix):
     assert [read.source, read.target] == normal(pairs)
 
 
+@pytest.mark.slow
 @given(
     pairs=PAIRS,
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
@@ -60,6 +62,7 @@ def test_lines_written_then_read(one, pairs, encoding, end):
     assert [read.source, read.target] == normal(pairs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["", ".gz", ".zip"])
 @pytest.mark.parametrize("name", WRITERS)
 def test_damage_gives_our_own_error(one, name, suffix):
@@ -104,6 +107,7 @@ NAME_PARTS = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     names=st.sets(st.lists(st.sampled_from(NAME_PARTS), min_size=1, max_size=3).map(".".join), max_size=6),

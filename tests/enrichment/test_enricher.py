@@ -20,6 +20,7 @@ def sentences(words):
     return st.lists(st.sampled_from(words), max_size=4).map(" ".join)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.lists(st.tuples(sentences(["a", "A", "b", "c", "."]), sentences(["x", "X", "y", "z"])), max_size=12)

@@ -99,6 +99,7 @@ def test_sentence_bleu_uses_the_effective_order(output, reference):
     assert Bleu().sentence_scores(statistics)[0] == sacrebleu.sentence_bleu(output, [reference]).score
 
 
+@pytest.mark.slow
 def test_ter_follows_sacrebleus_search_limits():
     draw = random.Random(0)
     sizes = [(1, 130), (130, 2), (70, 75), (30, 90), (25, 25), *[(12, 12)] * 60]

@@ -47,6 +47,7 @@ def test_any_sentences_get_a_place(sentences):
     assert positions.shape == (len(sentences), 2) and (np.abs(positions) <= 1 + 1e-9).all()
 
 
+@pytest.mark.slow
 def test_a_spelling_parts_the_splits_on_its_side_only(respelt, mismatched):
     assert mixed(respelt, "source") > 0.8 and mixed(respelt, "target") < 0.1
     assert mixed(mismatched, "source") < 0.6
@@ -84,6 +85,7 @@ def test_a_large_corpus_is_sampled_by_the_seed_and_cached(matched, monkeypatch):
     assert table.equals(drawn(1, results))
 
 
+@pytest.mark.slow
 def test_lines_keep_their_numbers_without_the_leaks(matched):
     table = points.points(matched.with_settings(without_leaks=True), "source").query("split == 'test'")
     assert len(table) < len(matched.corpus.test)

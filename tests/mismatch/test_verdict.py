@@ -59,6 +59,7 @@ def test_an_empty_dev_set_is_named(mismatched):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", ["no test set", "no references"])
 def test_an_organiser_gets_the_leaks_the_map_and_what_differs(mismatched, stage):
     corpus = unfinished(mismatched.corpus)[stage]

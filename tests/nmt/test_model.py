@@ -17,6 +17,8 @@ from tmcore.nmt.tokens import END, PAD, START, UNKNOWN
 from tmcore.nmt.training import History, loss_gradient
 from tmcore.nmt.translation import translate
 
+pytestmark = pytest.mark.slow
+
 NARROW = {name: replace(PRESETS[name], width=16, layers=2) for name in ("small", "paper")}
 
 

@@ -19,6 +19,8 @@ from tmcore.nmt.settings import SweepSettings
 from tmcore.nmt.sweep import run_sweep
 from tmcore.parallel import cluster
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def settings(quick):

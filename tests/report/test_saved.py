@@ -197,6 +197,7 @@ def test_an_oversized_file_is_refused(version_1, tmp_path, monkeypatch):
         Study.load(rewritten(version_1, tmp_path / "a.tmlens", "corpus.json", lambda _: " " * 30_000_000))
 
 
+@pytest.mark.slow
 def test_saving_spares_its_input_and_survives_a_failed_write(version_1, tmp_path, monkeypatch):
     path, other = tmp_path / "a.tmlens", tmp_path / "b.tmlens"
     for each in path, other:

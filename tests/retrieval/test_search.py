@@ -107,6 +107,7 @@ def test_long_and_repetitive_segments(case):
     assert_equals_brute_force(case, [*texts[:7], "a" * 3000], [*texts[5:], "a" * 70_000, "a" * 2999])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", [0, 10**6], ids=["falls back on counting", "never falls back"])
 def test_the_sketch_and_its_fallback_are_exact_on_long_repetitive_lines(steps, monkeypatch):
     monkeypatch.setattr(sketching, "STEPS_PER_ENTRY_SYMBOL", steps)

@@ -50,6 +50,7 @@ def test_noise_is_called_real_about_one_time_in_twenty_at_most(numbers):
     assert all(each.failed.empty for each in experiments)
 
 
+@pytest.mark.slow
 def test_in_the_papers_table_side_stands_out_and_parts_does_not(tmlens):
     result = json.loads(tmlens("schemes", PUBLISHED_FILE, "--json").stdout)
     rows = {row["factor"]: row for row in result["factors"]}

@@ -73,6 +73,7 @@ def test_bare_scores_get_no_verdict(table):
     assert "cannot be told from noise" in findings.headline(experiment)
 
 
+@pytest.mark.slow
 def test_outputs_are_scored_as_by_sacrebleu_and_tested_in_pairs(folder, outputs):
     study, references = Study.load(folder), [(folder / "test.de").read_text().splitlines()]
     for row in study.schemes().itertuples():
@@ -111,6 +112,7 @@ def test_scores_by_length_are_corpus_scores(folder, outputs):
         assert row[column] == pytest.approx(expected.score)
 
 
+@pytest.mark.slow
 def test_a_sweep_is_chosen_on_dev_and_judged_against_its_seeds(sweep, tmp_path):
     Study.load(sweep).save(tmp_path / "saved.tmlens")
     for path in sweep, tmp_path / "saved.tmlens":
@@ -134,6 +136,7 @@ def test_a_sweeps_scores_are_never_taken_for_other_outputs_or_settings(sweep):
         assert not ranks.has_dev(experiment)
 
 
+@pytest.mark.slow
 def test_a_sweep_that_has_only_its_baseline(sweep, tmlens):
     for path in sweep.glob("systems/scheme-*"):
         path.unlink()
@@ -155,6 +158,7 @@ def test_users_names_stay_text(table):
     assert labels.labelled(experiment, factors.ranking(experiment)).columns.is_unique
 
 
+@pytest.mark.slow
 def test_factors_kept_with_a_study_reach_the_command(folder, tmlens, tmp_path):
     study = Study.load(folder)
     study.annotations.kept["factors"] = {"size": {"scheme-03": "big", "removed": "small"}, "damaged": 3}
@@ -163,6 +167,7 @@ def test_factors_kept_with_a_study_reach_the_command(folder, tmlens, tmp_path):
     assert [box["value"] for box in result["boxes"]["bleu"] if box["factor"] == "size"] == ["big"]
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_pages_results(folder, tmlens, tmp_path):
     (tmp_path / "own.csv").write_text("system,size\nscheme-03,small\nscheme-19,big\n")
     result = json.loads(tmlens("schemes", folder, "--factors", tmp_path / "own.csv", "--json").stdout)

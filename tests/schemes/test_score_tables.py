@@ -148,6 +148,7 @@ def test_language_pairs_are_compared_apart(content, names):
     assert [factors.ranking(part)["delta"][1] for part in parts.values()] == [2, -1]
 
 
+@pytest.mark.slow
 def test_the_command_reports_every_language_pair(tmlens, tmp_path):
     (path := tmp_path / "scores.csv").write_text("lp,scheme,bleu\nA,1,20\nA,3,22\nB,1,41\nB,3,40\n")
     first = json.loads(tmlens("schemes", path, "--json").stdout)

@@ -50,6 +50,7 @@ def test_head_to_head_writes_its_counts_in_full(sample):
     assert dict(zip(figure.layout.yaxis.categoryarray, figure.layout.yaxis2.ticktext, strict=True)) == counts
 
 
+@pytest.mark.slow
 def test_no_bucket_is_dropped_and_further_labels_are_told(sample):
     result = ANALYSES["slices"].result(sample, edges=range(20, 100, 4), unit="characters")
     groups = result.table["group"].nunique()
