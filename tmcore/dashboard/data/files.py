@@ -94,7 +94,9 @@ def show_problem(study: StoredStudy, recipe: Recipe, loaded: Loaded) -> None:
         return
     st.error(text(loaded.problem))
     names = loaded.inputs.files if loaded.has_files else recipe.uploads
-    blamed = [name for name in names if name in loaded.problem or not loaded.has_files]
+    blamed = [name for name in names if name in loaded.problem]
+    if not blamed and not loaded.has_files:  # there is no list of files to remove one from
+        blamed = list(names)
     with st.container(horizontal=True):
         for name in blamed[:_NAMED_FILES] if len(names) > 1 else []:
             st.button(
