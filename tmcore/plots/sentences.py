@@ -190,7 +190,8 @@ def arrows(
     """
     view = View.resolve(study, metric, system, tm, against)
     table = by_sentence.arrows(study, view.system, view.start, view.tm, metric)
-    table = table.assign(place=(table["end"] - table["start"]).abs().rank(method="first", ascending=False))
+    sizes = (table["end"] - table["start"]).abs().round(6)  # so that equal moves go by their lines
+    table = table.assign(place=sizes.rank(method="first", ascending=False))
     table = table.sort_values("place")  # the legend shows the colour of a trace's first mark
     figure = _gain_figure(study, ARROW_AXIS.format(tm=view.tm), metric)
     legend = _pair_legend(study, view.system, view.start, table["change"])

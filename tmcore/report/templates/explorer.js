@@ -71,7 +71,8 @@ class Explorer {
     const changes = { better: (lead) => lead > tie, worse: (lead) => lead < -tie, same: (lead) => Math.abs(lead) <= tie };
     const moves = this.rows.map((row) => this.lead(system, start, row));
     const scored = this.rows.filter((row) => !Number.isNaN(moves[row] + this.difference(system, tm, row)));
-    const longest = [...scored].sort((a, b) => Math.abs(moves[b]) - Math.abs(moves[a]));
+    const sizes = moves.map((move) => Math.round(Math.abs(move) * 1e6)); // so that equal moves go by their lines
+    const longest = [...scored].sort((a, b) => sizes[b] - sizes[a]);
     const [large, drawn] = [arrows.large, arrows.drawn].map((count) => new Set(longest.slice(0, count)));
     const rowsOf = (change) => longest.filter((row) => changes[change](moves[row]));
     const names = { system: legendNames[systems.indexOf(system)], against: legendNames[systems.indexOf(start)] };
