@@ -144,10 +144,8 @@ def test_a_study_that_lacks_a_part_gives_what_it_can(version_1, missing):
     study = Study(replace(Study.load(version_1).corpus, own_scores={}, **missing))
     names = zipfile.ZipFile(io.BytesIO(export_zip(study, Export(formats=["md"], everything=True)))).namelist()
     assert "tables/scores.md" in names
-    assert ("tables/control.md" in names, "matches.tmx" in names) == (
-        "dev" not in missing,
-        "train" not in missing,
-    )
+    has_memory = "train" not in missing
+    assert ("tables/control.md" in names, "matches.tmx" in names) == (has_memory, has_memory)
     assert all(entry.result().figure().data for entry in entries(study) if entry.result().draw)
 
 
