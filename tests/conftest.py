@@ -29,6 +29,14 @@ def private_cache(tmp_path_factory):
     os.environ["TMLENS_WORKSPACE"] = str(tmp_path_factory.mktemp("workspace"))
 
 
+@pytest.fixture(autouse=True)
+def same_main_module():
+    """Streamlit leaves its script as `__main__`, which a later test's worker processes would then run."""
+    main = sys.modules["__main__"]
+    yield
+    sys.modules["__main__"] = main
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """Public corpora that the project may not ship. Tests that need them skip without them."""
