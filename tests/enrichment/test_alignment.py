@@ -5,6 +5,8 @@ import pytest
 from tmcore.enrichment.alignment import LONGEST_ALIGNED
 from tmcore.errors import InputError
 
+pytestmark = pytest.mark.slow  # they need the enrich extra
+
 
 @pytest.fixture
 def linked(make_enricher, tmp_path):

@@ -15,12 +15,13 @@ from tmcore.enrichment.tables import cover_statistics, match_table
 from tmcore.errors import InputError
 from tmcore.retrieval.cover import looks_tokenised
 
+pytestmark = pytest.mark.slow  # they need the enrich extra
+
 
 def sentences(words):
     return st.lists(st.sampled_from(words), max_size=4).map(" ".join)
 
 
-@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.lists(st.tuples(sentences(["a", "A", "b", "c", "."]), sentences(["x", "X", "y", "z"])), max_size=12)

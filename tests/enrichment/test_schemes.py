@@ -8,6 +8,8 @@ import pytest
 from tmcore.enrichment.schemes import SCHEMES, Scheme, parse_schemes, scheme_with
 from tmcore.errors import InputError
 
+pytestmark = pytest.mark.slow  # they need the enrich extra
+
 # The worked example of docs/enrichment.md.
 MEMORY = [
     ("my old dog barks", "mein alter Hund bellt"),

@@ -9,6 +9,8 @@ from tmcore.errors import InputError
 from tmcore.retrieval.semantic import GAP_COST, _best_spans
 from tmcore.retrieval.semantic_vectors import model_identity, nearest
 
+pytestmark = pytest.mark.slow  # they need the enrich extra
+
 FILLER = (" ".join(f"filler{number}" for number in range(30)), "Füllung")
 
 
