@@ -51,6 +51,8 @@ def test_from_an_uploaded_saved_study_to_each_download(
     page.keyboard.press("Escape")
 
     visitor.open_tab("Side by side")
+    visitor.choose("Your studies", "Sample: matched")
+    page.keyboard.press("Escape")
     page.get_by_test_id("stPopoverButton").click()
     table = download(visitor, "Markdown").read_text()
     assert "kitchen" in table and "Sample" in table and "cannot tell" in table
